@@ -1,0 +1,1 @@
+"""Background models: frames in, masks out, with no I/O."""

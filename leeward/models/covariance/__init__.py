@@ -1,0 +1,1 @@
+"""The covariance-descriptor model."""

@@ -1,0 +1,9 @@
+"""The covariance model's settings."""
+
+from typing import Literal
+
+from leeward.models.parameters import Parameters
+
+
+class CovarianceParameters(Parameters):
+    type: Literal["covariance"] = "covariance"

@@ -1,0 +1,1 @@
+"""Masks in, events out, with no I/O and no clock."""

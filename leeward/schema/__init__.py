@@ -1,0 +1,1 @@
+"""The types of all that crosses a process boundary."""

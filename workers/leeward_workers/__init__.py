@@ -1,0 +1,1 @@
+"""Workers: they claim cameras, analyse them and publish the results."""
