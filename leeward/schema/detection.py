@@ -35,4 +35,6 @@ class Detection(Input):
     """Higher finds fainter things, lower ignores more."""
     min_area: Share = 0.0005
     """The smallest object that counts, as a share of the picture."""
+    cooldown: float = Field(5.0, ge=0.5, le=600)
+    """Seconds without motion after which a zone goes quiet and an event ends."""
     zones: Zones = ()
