@@ -28,6 +28,10 @@ class Scene:
     def size(self) -> Size:
         return self.backdrop.shape[1], self.backdrop.shape[0]
 
+    def with_layers(self, *layers: Layer) -> "Scene":
+        """This scene with more layers on top."""
+        return Scene(self.backdrop, self.layers + layers)
+
     def render(self, time: float) -> Picture:
         """The BGR picture at `time` seconds."""
         canvas = self.backdrop.copy()
