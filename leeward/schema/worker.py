@@ -9,6 +9,7 @@ from leeward.schema.camera import Camera
 
 Stage = Literal["decode", "convert", "analyse", "publish"]
 LATENCY_BOUNDS = (0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0)  # seconds
+UNMEASURED_COST = 0.03  # cores expected of a camera that has not run yet: a substream at 10 frames a second
 
 
 class Latency(Record):

@@ -1,0 +1,42 @@
+"""Every Redis key and channel. The Lua scripts see these under the same names.
+
+A name that ends in a colon is a prefix.
+"""
+
+# Public: what a subscriber may read.
+EVENTS = "leeward:events"  # stream of messages
+MASKS = "leeward:masks:"  # + camera: stream of masks
+
+# What users stored.
+FORMAT = "leeward:format"  # the stored format's version
+CAMERAS = "leeward:cameras"  # hash: camera -> Camera
+SECRETS = "leeward:secrets"  # hash: camera -> Secrets
+REVISIONS = "leeward:revisions"  # hash: camera -> a random word that changes with each edit
+
+# Who runs what.
+WORKERS = "leeward:workers"  # hash: worker -> Worker
+DEADLINES = "leeward:deadlines"  # sorted set: worker, by when it counts as dead
+PULSE = "leeward:pulse"  # when anyone last looked for dead workers
+LEASES = "leeward:leases"  # hash: camera -> "worker/microsecond of the claim"
+HELD = "leeward:held:"  # + worker: set of its cameras
+WAITING = "leeward:waiting"  # set: enabled cameras without a lease
+VACANCIES = "leeward:vacancies"  # counts changes to WAITING, so that workers read it only then
+ORPHANS = "leeward:orphans"  # sorted set: camera, by when it lost its lease
+COSTS = "leeward:costs"  # hash: camera -> cores, as last measured
+PROBES = "leeward:probes:"  # + worker: expiring list of connection tests to run
+PROBE_REPLY = "leeward:probe-reply:"  # + test: expiring list with its outcome
+
+# What workers report.
+STATUSES = "leeward:statuses"  # hash: camera -> Status
+LATENCIES = "leeward:latencies"  # hash: worker -> its histograms
+ONLINE = "leeward:online"  # set: cameras last announced as online
+OPEN = "leeward:open:"  # + camera: hash: event id -> the end to publish should its worker vanish
+SENT = "leeward:sent:"  # + publisher: the number of its last message; expires
+COUNTS = "leeward:counts"  # hash: "camera type" -> messages published
+PREVIEW = "leeward:preview:"  # + "camera:kind": Pub/Sub channel of JPEGs
+
+# History.
+RETENTION = "leeward:retention"  # hash: max_age_ms and max_count of EVENTS
+INDEX = "leeward:index:"  # + "camera:type:zone", each part maybe empty: stream of the ids that match
+INDEXED = "leeward:indexed"  # the last id that the indexes cover
+DELAY = "leeward:delay"  # the widest gap in ms between a kept message's time and its id

@@ -1,0 +1,2 @@
+-- uses clock stream fleet
+retire(ARGV[1], ARGV[2])

@@ -1,0 +1,82 @@
+"""Publishing a camera's results under its lease."""
+
+import secrets
+from datetime import UTC, datetime
+from typing import cast
+
+from leeward.schema.message import Message
+from leeward.schema.status import PreviewKind, Status
+from leeward.store import keys
+from leeward.store.connection import Client
+from leeward.store.leases import Lease
+from leeward.store.scripts import script, timestamp
+
+
+class Outbox:
+    """One camera's messages on their way to Redis, numbered so that sending them again is harmless."""
+
+    def __init__(self) -> None:
+        self.id = secrets.token_hex(8)
+        self.messages: list[Message] = []
+        self.sent = 0
+        self.open_event: str | None = None
+        """As of the messages sent."""
+        self.zones_visited: tuple[str, ...] = ()
+
+
+class Publishing:
+    """Redis checks the lease in the same step as each write, so a worker that lost it changes nothing."""
+
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._mask, self._preview, self._status, self._messages = (
+            client.register_script(script(f"publish_{what}"))
+            for what in ("mask", "preview", "status", "messages")
+        )
+
+    def mask(self, lease: Lease, png: bytes, seq: int, time: float) -> None:
+        self._mask(args=[lease.camera, lease.token, png, seq, timestamp(datetime.fromtimestamp(time, UTC))])
+
+    def preview(self, lease: Lease, kind: PreviewKind, jpeg: bytes) -> None:
+        self._preview(args=[lease.camera, lease.token, kind, jpeg])
+
+    def status(self, lease: Lease, status: Status, open_event: str | None) -> bool:
+        """Also ends any other event of the camera's. False if `open_event` has been ended by someone else."""
+        arguments = [lease.camera, lease.token, status.model_dump_json(), open_event or "", timestamp()]
+        return bool(self._status(args=arguments))
+
+    def messages(self, lease: Lease, outbox: Outbox, replayed: bool) -> None:
+        """Send and empty the outbox. If this raises, it is left as it was. `replayed`: they waited out an outage."""
+        open_event, zones = outbox.open_event, outbox.zones_visited
+        arguments: list[str | int] = [lease.camera, lease.token, outbox.id, outbox.sent + 1, int(replayed)]
+        for message in outbox.messages:
+            spare_end = ""
+            if message.type == "motion.ended":
+                open_event, zones = None, ()
+            elif message.event_id:
+                open_event, zones = message.event_id, tuple(dict.fromkeys(zones + (message.zones or ())))
+                spare_end = _spare_end(message, zones)
+            time = round(message.time.timestamp() * 1000)
+            arguments += [message.type, message.event_id or "", time, message.to_json(), spare_end]
+        self._messages(args=arguments)
+        outbox.sent += len(outbox.messages)
+        outbox.messages, outbox.open_event, outbox.zones_visited = [], open_event, zones
+
+    def watched(self) -> dict[str, set[PreviewKind]]:
+        """The previews that have a viewer, by camera."""
+        watched: dict[str, set[PreviewKind]] = {}
+        for channel in cast(list[bytes], self._client.pubsub_channels(keys.PREVIEW + "*")):
+            camera, _, kind = channel.decode(errors="replace").removeprefix(keys.PREVIEW).partition(":")
+            watched.setdefault(camera, set()).add(cast(PreviewKind, kind))
+        return watched
+
+
+def _spare_end(latest: Message, zones: tuple[str, ...]) -> str:
+    """The end that Redis publishes, with a time and a reason, if this worker never does."""
+    facts = {
+        "type": "motion.ended",
+        "zones": zones,
+        "duration": latest.duration or 0.0,
+        "peak": latest.peak or 0.0,
+    }
+    return latest.model_copy(update=facts).model_dump_json(exclude_none=True, exclude={"time", "reason"})
