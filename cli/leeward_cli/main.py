@@ -2,12 +2,17 @@
 
 import typer
 
+from leeward_cli.detect import detect
+from leeward_cli.evaluate import evaluate
+
 app = typer.Typer(
     help="Motion detection for outdoor cameras that ignores trees, waves and clouds.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(detect)
+app.command()(evaluate)
 
 
 def main() -> None:

@@ -1,0 +1,1 @@
+"""The pipeline over recorded footage, and its scores against labels."""
