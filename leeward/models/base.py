@@ -15,6 +15,7 @@ P = TypeVar("P", bound=Parameters)
 Sensitivity = float | NDArray[np.floating]
 
 UNTIMED_INTERVAL = 1 / 25  # seconds between frames that come without a time
+LONGEST_INTERVAL = 3600.0  # seconds; a longer gap counts as this
 
 
 class Model(ABC, Generic[P]):
@@ -52,6 +53,7 @@ class Model(ABC, Generic[P]):
             time = self._time + UNTIMED_INTERVAL
         elif not math.isfinite(time):
             raise ValueError(f"time must be a finite number of seconds, not {time}")
+        time = float(time)
         if self._size is None:
             self._begin(picture)
             self._size, self._time, self._tuned = size, time, False
@@ -65,8 +67,8 @@ class Model(ABC, Generic[P]):
             self._tuned = True
             levels = np.atleast_2d(np.asarray(self._sensitivity, np.float32))
             self._tune(np.asarray(cv2.resize(levels, size[::-1], interpolation=cv2.INTER_NEAREST_EXACT)))
-        elapsed, self._time = time - self._time, time
-        return self._segment(picture, float(elapsed) if elapsed > 0 else UNTIMED_INTERVAL)
+        elapsed, self._time = min(time - self._time, LONGEST_INTERVAL), time
+        return self._segment(picture, elapsed if elapsed > 0 else UNTIMED_INTERVAL)
 
     @abstractmethod
     def _begin(self, picture: Picture) -> None:

@@ -48,7 +48,7 @@ class RegionModel(Model[R]):
 
     @abstractmethod
     def _compare(self, picture: Picture, frames: float, pace: Floats) -> Floats:
-        """Return each window's distance from its background, then learn as for `frames` frames times `pace`."""
+        """Return each window's distance from its background, then learn for `frames` times `pace`."""
 
     @abstractmethod
     def _adopt(self, cells: NDArray[np.bool_]) -> None:

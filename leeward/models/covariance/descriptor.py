@@ -19,22 +19,30 @@ def window_covariances(
 ) -> None:
     """Describe windows of `height` by `width`, `stride` apart, adding `ridge` to the features' variances.
 
-    `features` is (rows, FEATURES, columns), and `out` (rows of windows, tiles, ENTRIES * LANES).
+    `features` is (rows, FEATURES, columns), and `out` (tiles, ENTRIES * LANES), filled in reading order.
     """
     span = features.shape[2]
     nothing = np.zeros((FEATURES, span), np.uint8)
     columns = np.zeros((_BY_X, span), np.int32)
     windows = np.zeros((_SUMS, span), np.int32)
-    sums = np.zeros((_SUMS, out.shape[1] * LANES), np.int32)
+    sums = np.zeros((_SUMS, LANES), np.int32)
+    cells, done = (span - width) // stride + 1, 0
     for y in range(len(features)):
         _slide_down(columns, features[y], features[y - height] if y >= height else nothing, height // 2)
         top = y + 1 - height
-        if top >= 0 and top % stride == 0:
-            _sum_across(columns, width, windows)
+        if top < 0 or top % stride:
+            continue
+        _sum_across(columns, width, windows)
+        cell = 0
+        while cell < cells:
+            tile, lane = divmod(done, LANES)
+            count = min(cells - cell, LANES - lane)
             for row in range(_SUMS):
-                for cell in range((span - width) // stride + 1):
-                    sums[row, cell] = windows[row, np.uintp(cell * stride)]
-            _centre(sums, height, width, ridge, out[top // stride])
+                for i in range(count):
+                    sums[row, np.uintp(lane + i)] = windows[row, np.uintp((cell + i) * stride)]
+            cell, done = cell + count, done + count
+            if done % LANES == 0 or (cell == cells and y + stride >= len(features)):
+                _centre(sums, height, width, ridge, out[tile])
 
 
 @kernel
@@ -74,22 +82,20 @@ def _sum_across(columns: Sums, width: int, windows: Sums) -> None:
 
 
 @kernel
-def _centre(sums: Sums, height: int, width: int, ridge: Floats, tiles: Floats) -> None:
-    """Turn a row of windows' sums into covariances. The subtraction is exact in float64."""
+def _centre(sums: Sums, height: int, width: int, ridge: Floats, tile: Floats) -> None:
+    """Turn a tile of sums into covariances. The subtraction is exact in float64."""
     count = float(height * width)
     per_x = np.float32(1 / (count * np.sqrt((width * width - 1) / 12)))
     per_y = np.float32(1 / (count * np.sqrt((height * height - 1) / 12)))
-    for tile in range(len(tiles)):
-        first = max(tile * LANES, 0)  # tells the compiler that no index counts from the end
-        entry = 0
-        for a in range(FEATURES):
-            for b in range(a, FEATURES):
-                extra = ridge[a] if a == b else np.float32(0)
-                for i in range(LANES):
-                    means = float(sums[_PLAIN + a, first + i]) * float(sums[_PLAIN + b, first + i])
-                    covariance = (count * sums[entry, first + i] - means) / (count * count)
-                    tiles[tile, np.uintp(entry * LANES + i)] = np.float32(covariance) + extra
-                entry += 1
+    entry = 0
+    for a in range(FEATURES):
+        for b in range(a, FEATURES):
+            extra = ridge[a] if a == b else np.float32(0)
             for i in range(LANES):
-                tiles[tile, (10 + a) * LANES + i] = np.float32(sums[_BY_X + a, first + i]) * per_x
-                tiles[tile, (14 + a) * LANES + i] = np.float32(sums[_BY_Y + a, first + i]) * per_y
+                means = float(sums[_PLAIN + a, i]) * float(sums[_PLAIN + b, i])
+                covariance = (count * sums[entry, i] - means) / (count * count)
+                tile[np.uintp(entry * LANES + i)] = np.float32(covariance) + extra
+            entry += 1
+        for i in range(LANES):
+            tile[(10 + a) * LANES + i] = np.float32(sums[_BY_X + a, i]) * per_x
+            tile[(14 + a) * LANES + i] = np.float32(sums[_BY_Y + a, i]) * per_y

@@ -1,10 +1,13 @@
 """Background subtraction by the covariance of each window's features."""
 
+import math
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from leeward.arrays import Picture
+from leeward.models.aligned import aligned_zeros
 from leeward.models.covariance.descriptor import window_covariances
 from leeward.models.covariance.distance import ENTRIES, LANES, Floats, quadrature
 from leeward.models.covariance.features import pixel_features
@@ -17,14 +20,14 @@ _THRESHOLD_RANGE = 1.5  # Tp is this many times greater at sensitivity 0, and sm
 
 class CovarianceModel(RegionModel[CovarianceParameters]):
     def _start(self, picture: Picture) -> None:
-        rows, columns = self._grid.shape
-        self._tiles = rows, -(-columns // LANES)
-        self._current = np.zeros((*self._tiles, ENTRIES * LANES), np.float32)
-        self._modes = np.zeros((*self._tiles, self.parameters.modes, ENTRIES * LANES), np.float32)
-        self._weights = np.zeros((*self._tiles, self.parameters.modes, LANES), np.float32)
+        self._cells = math.prod(self._grid.shape)
+        tiles, modes = -(-self._cells // LANES), self.parameters.modes
+        self._current = aligned_zeros((tiles, ENTRIES * LANES), np.float32)
+        self._modes = aligned_zeros((tiles, modes, ENTRIES * LANES), np.float32)
+        self._weights = aligned_zeros((tiles, modes, LANES), np.float32)
         self._describe(picture)
-        self._modes[:] = self._current[:, :, None]
-        self._weights[:, :, 0] = 1
+        self._modes[:] = self._current[:, None]
+        self._weights[:, 0] = 1
         self._age = 1.0
 
     def _limits(self, sensitivity: Floats) -> Floats:
@@ -45,25 +48,22 @@ class CovarianceModel(RegionModel[CovarianceParameters]):
         )
         self._describe(picture)
         distances = match_modes(
-            self._current.reshape(-1, ENTRIES * LANES),
-            self._modes.reshape(-1, p.modes, ENTRIES * LANES),
-            self._weights.reshape(-1, p.modes, LANES),
+            self._current,
+            self._modes,
+            self._weights,
             self._thresholds,
             self._tiled(pace),
             self._rule,
             learning,
         )
-        rows, columns = self._grid.shape
-        return np.ascontiguousarray(distances.reshape(rows, -1)[:, :columns])
+        return distances.ravel()[: self._cells].reshape(self._grid.shape)
 
     def _adopt(self, cells: NDArray[np.bool_]) -> None:
-        row, column = np.nonzero(cells)
-        tile, lane = np.divmod(column, LANES)
-        current = self._current.reshape(*self._tiles, ENTRIES, LANES)
-        modes = self._modes.reshape(*self._tiles, -1, ENTRIES, LANES)
-        modes[row, tile, 0, :, lane] = current[row, tile, :, lane]
-        self._weights[row, tile, :, lane] = 0
-        self._weights[row, tile, 0, lane] = 1
+        tile, lane = np.divmod(np.flatnonzero(cells), LANES)
+        current = self._current.reshape(-1, ENTRIES, LANES)
+        self._modes.reshape(len(current), -1, ENTRIES, LANES)[tile, 0, :, lane] = current[tile, :, lane]
+        self._weights[tile, :, lane] = 0
+        self._weights[tile, 0, lane] = 1
 
     def _describe(self, picture: Picture) -> None:
         p = self.parameters
@@ -75,6 +75,6 @@ class CovarianceModel(RegionModel[CovarianceParameters]):
         window_covariances(features, p.window_height, p.window_width, p.stride, ridge, self._current)
 
     def _tiled(self, cells: Floats) -> Floats:
-        tiled = np.ones((len(cells), self._tiles[1] * LANES), np.float32)
-        tiled[:, : cells.shape[1]] = cells
-        return tiled.reshape(-1, LANES)
+        tiled = np.ones((len(self._current), LANES), np.float32)
+        tiled.ravel()[: self._cells] = cells.ravel()
+        return tiled

@@ -32,8 +32,8 @@ def match_modes(
 ) -> Floats:
     """Return each window's distance to its nearest background mode, and learn at `pace` times the rates.
 
-    `current` is (tiles, ENTRIES * LANES), `modes` (tiles, K, ENTRIES * LANES) and `weights` (tiles, K, LANES),
-    0 for an empty mode. `thresholds`, `pace` and the result are (tiles, LANES).
+    `current` is (tiles, ENTRIES * LANES), `modes` (tiles, K, ENTRIES * LANES) and `weights`
+    (tiles, K, LANES), 0 for an empty mode. `thresholds`, `pace` and the result are (tiles, LANES).
     """
     count = weights.shape[1]
     nearest = np.empty_like(thresholds)
@@ -64,7 +64,7 @@ def _any_positive(values: Floats) -> bool:
 
 @kernel
 def _detect(distances: Floats, weights: Floats, enough: np.float32, ahead: Floats, nearest: Floats) -> None:
-    """Equation 7 with no sorting: a mode is background unless those `ahead` of it weigh more than `enough`."""
+    """Equation 7, unsorted: a mode is background unless those `ahead` of it weigh more than `enough`."""
     lanes = len(nearest)
     nearest[:] = _FAR
     for k in range(len(weights)):

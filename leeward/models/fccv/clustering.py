@@ -13,7 +13,7 @@ _TOUCHING = 1e-9  # added to squared distances, so that a point on a centre divi
 def fuzzy_c_means(
     points: Doubles, weights: Doubles, centres: Doubles, fuzziness: float, iterations: int, tolerance: float
 ) -> Doubles:
-    """Improve `centres` (clusters, dimensions) for `points` (dimensions, count), each there `weights` times."""
+    """Improve `centres` (clusters, dimensions) for `points` (dimensions, count) of these `weights`."""
     points, centres = np.ascontiguousarray(points, float), np.array(centres, float, order="C")
     weights = np.ascontiguousarray(weights, float)
     shares = np.empty((len(centres), points.shape[1]))
@@ -28,7 +28,7 @@ def fuzzy_c_means(
 
 
 def memberships(points: Doubles, centres: Doubles, fuzziness: float) -> Doubles:
-    """(clusters, count): how far each of `points` (dimensions, count) belongs to each centre. Columns sum to 1."""
+    """(clusters, count): the share that each centre has of each of `points` (dimensions, count)."""
     points, centres = np.ascontiguousarray(points, float), np.ascontiguousarray(centres, float)
     shares = np.empty((len(centres), points.shape[1]))
     _share(points, np.ones(points.shape[1]), centres, float(fuzziness), shares)

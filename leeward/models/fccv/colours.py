@@ -7,8 +7,8 @@ from leeward.arrays import Picture
 from leeward.models.jit import inline, kernel
 
 Codes = NDArray[np.uint16]
-"""A pixel's two bins as one number: (hue step · saturations + saturation step) · m + its bin in the V picture.
-The last also gives the step of value in the HSV picture."""
+"""A pixel's two bins as one number: (hue step · saturations + saturation step) · m + its bin in the
+V picture. The last also gives the step of value in the HSV picture."""
 
 
 @inline
@@ -40,8 +40,8 @@ def quantise(picture: Picture, hues: int, saturations: int, values: int) -> Code
 
 def split(codes: Codes, tints: int, values: int) -> tuple[Codes, Codes]:
     """The bins in the HSV picture and in the V picture, where `tints` is hues times saturations."""
-    tint, fine = np.divmod(codes, np.uint16(tints * values))
-    return tint * np.uint16(values) + fine // np.uint16(tints), fine
+    tint, fine = np.divmod(codes, tints * values)
+    return np.asarray(tint * values + fine // tints, np.uint16), fine
 
 
 @kernel

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leeward.arrays import Picture
+from leeward.models.aligned import aligned_zeros
 from leeward.models.fccv.colours import Codes, quantise
 from leeward.models.fccv.parameters import FccvParameters
 from leeward.models.fccv.table import membership_table
@@ -17,7 +18,10 @@ class FccvModel(RegionModel[FccvParameters]):
     def _start(self, picture: Picture) -> None:
         self._codes = self._quantise(picture)
         self._table = membership_table(self._codes, self.parameters)
-        self._background = np.zeros((*self._grid.shape, len(self._table), BLOCK), np.float32)
+        (rows, cells), blocks = self._grid.shape, len(self._table)
+        self._background = aligned_zeros((rows, blocks, cells, BLOCK), np.float32)
+        span = cells * self._grid.stride + self.parameters.window
+        self._scratch = aligned_zeros((2, blocks, span, BLOCK), np.int32)
         self._adopt(np.ones(self._grid.shape, np.bool_))
 
     def _limits(self, sensitivity: Floats) -> Floats:
@@ -38,4 +42,6 @@ class FccvModel(RegionModel[FccvParameters]):
     def _learn(self, limits: Floats, rates: Floats) -> Floats:
         side = self.parameters.window
         codes = self._grid.pad(self._codes, side, side)
-        return compare_windows(codes, self._table, side, self._grid.stride, self._background, limits, rates)
+        return compare_windows(
+            codes, self._table, side, self._grid.stride, self._background, limits, rates, self._scratch
+        )

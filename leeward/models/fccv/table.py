@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from leeward.models.aligned import aligned_zeros
 from leeward.models.fccv.clustering import Doubles, fuzzy_c_means, memberships
 from leeward.models.fccv.colours import Codes, coherence_vector, split
 from leeward.models.fccv.parameters import FccvParameters
@@ -27,7 +28,9 @@ def membership_table(codes: Codes, parameters: FccvParameters) -> NDArray[np.int
         centres = _cluster(coarse[kind], fine[kind], random, p)
         shares = memberships(np.array([coarse[kind, coarse_bin], fine[kind, fine_bin]]), centres, p.fuzziness)
         table[:, kind * p.clusters : (kind + 1) * p.clusters] = np.rint(shares.T * (weight * UNIT))
-    return np.ascontiguousarray(table.reshape(len(table), -1, BLOCK).swapaxes(0, 1))
+    blocks = aligned_zeros((table.shape[1] // BLOCK, len(table), BLOCK), np.int32)
+    blocks[:] = table.reshape(len(table), -1, BLOCK).swapaxes(0, 1)
+    return blocks
 
 
 def _cluster(coarse: Doubles, fine: Doubles, random: np.random.Generator, p: FccvParameters) -> Doubles:

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leeward.models.fccv.colours import Codes
-from leeward.models.jit import inline, kernel
+from leeward.models.jit import kernel
 
 Floats = NDArray[np.float32]
 Sums = NDArray[np.int32]
@@ -15,78 +15,77 @@ BLOCK = 64
 UNIT = 1 << 21
 """A membership of 1. Running sums of whole numbers never drift, and 31x31 of these fit in int32."""
 
-_LEAST = np.float32(1e-3)  # in UNITs: decay stops here, short of the denormal numbers that are slow
+_LEAST = np.float32(1e-3)  # of a sum: decay stops here, short of the denormal numbers that are slow
 
 
 @kernel
 def compare_windows(
-    codes: Codes, table: Sums, side: int, stride: int, background: Floats, limits: Floats, rates: Floats
+    codes: Codes,
+    table: Sums,
+    side: int,
+    stride: int,
+    background: Floats,
+    limits: Floats,
+    rates: Floats,
+    scratch: Sums,
 ) -> Floats:
     """Return 1 - S for each window, and move its background at its rate if that is under its limit.
 
-    `codes` is the padded picture, `table` (blocks, codes, BLOCK), `background` (rows, columns, blocks, BLOCK),
-    and `limits`, `rates` and the result (rows, columns).
+    `codes` is the padded picture and `table` (blocks, codes, BLOCK). `limits`, `rates` and the result are
+    (rows, cells), `background` (rows, blocks, cells, BLOCK) and `scratch` (2, blocks, padded width, BLOCK).
     """
-    blocks = len(table)
-    distances = np.empty_like(limits)
-    columns = np.zeros((blocks, codes.shape[1], BLOCK), np.int32)
-    window = np.empty((blocks, BLOCK), np.int32)
+    blocks, (rows, cells) = len(table), limits.shape
+    distances = np.ones_like(limits)
+    columns, windows = scratch[0], scratch[1]
+    columns[:] = 0
     scale = np.float32(1 / (side * side * UNIT))
-    for y in range(len(codes)):
-        _slide_down(columns, table, codes, y, side)
-        top = y + 1 - side
-        if top < 0 or top % stride:
-            continue
-        row = top // stride
-        window[:] = 0
-        right = 0
-        for cell in range(limits.shape[1]):
-            shared = np.float32(0)
-            for block in range(blocks):
-                for x in range(right, cell * stride + side):
-                    _slide_across(window, columns, block, x, side)
-                shared += _intersection(window, background, row, cell, block)
-            right = cell * stride + side
-            distances[row, cell] = np.float32(1) - shared * scale
-            if distances[row, cell] < limits[row, cell]:
-                rate = rates[row, cell]
-                for block in range(blocks):
-                    for i in range(BLOCK):
-                        old = background[row, cell, block, i]
-                        new = old + rate * (np.float32(window[block, i]) - old)
-                        background[row, cell, block, i] = max(new, _LEAST)
+    for row in range(rows):
+        bottom = row * stride + side
+        for block in range(blocks):
+            for y in range(bottom - stride if row else 0, bottom):
+                _slide_down(columns[block], table[block], codes, y, side)
+            _sum_across(columns[block], side, stride, windows[block, :cells])
+            for cell in range(cells):
+                shared = np.float32(0)
+                for i in range(BLOCK):
+                    shared += min(np.float32(windows[block, cell, i]), background[row, block, cell, i])
+                distances[row, cell] -= shared * scale
+        for block in range(blocks):
+            for cell in range(cells):
+                rate = rates[row, cell] if distances[row, cell] < limits[row, cell] else np.float32(0)
+                for i in range(BLOCK):
+                    old = background[row, block, cell, i]
+                    new = old + rate * (np.float32(windows[block, cell, i]) - old)
+                    background[row, block, cell, i] = max(new, _LEAST)
     return distances
 
 
 @kernel
 def _slide_down(columns: Sums, table: Sums, codes: Codes, y: int, side: int) -> None:
     """Make `columns` the sums over the `side` rows that end with row `y`."""
-    for block in range(len(table)):
+    sums, shares = columns.ravel(), table.ravel()
+    if y < side:
         for x in range(codes.shape[1]):
-            entering = codes[y, x]
-            if y < side:
-                for i in range(BLOCK):
-                    columns[block, x, i] += table[block, entering, i]
-            else:
-                leaving = codes[y - side, x]
-                for i in range(BLOCK):
-                    columns[block, x, i] += table[block, entering, i] - table[block, leaving, i]
-
-
-@inline
-def _slide_across(window: Sums, columns: Sums, block: int, x: int, side: int) -> None:
-    """Make `window` the sum of the `side` columns that end with column `x`."""
-    if x < side:
-        for i in range(BLOCK):
-            window[block, i] += columns[block, x, i]
+            entering = codes[y, x] * BLOCK
+            for i in range(BLOCK):
+                sums[x * BLOCK + i] += shares[entering + i]
     else:
+        for x in range(codes.shape[1]):
+            entering, leaving = codes[y, x] * BLOCK, codes[y - side, x] * BLOCK
+            for i in range(BLOCK):
+                sums[x * BLOCK + i] += shares[entering + i] - shares[leaving + i]
+
+
+@kernel
+def _sum_across(columns: Sums, side: int, stride: int, windows: Sums) -> None:
+    """Equation 3 for a row of windows."""
+    source, target = columns.ravel(), windows.ravel()
+    for cell in range(len(windows)):
+        left = max(cell * stride * BLOCK, 0)  # tells the compiler that no index counts from the end
         for i in range(BLOCK):
-            window[block, i] += columns[block, x, i] - columns[block, x - side, i]
-
-
-@inline
-def _intersection(window: Sums, background: Floats, row: int, cell: int, block: int) -> np.float32:
-    shared = np.float32(0)
-    for i in range(BLOCK):
-        shared += min(np.float32(window[block, i]), background[row, cell, block, i])
-    return shared
+            at = left + i
+            target[cell * BLOCK + i] = source[at] + source[at + BLOCK] + source[at + 2 * BLOCK]
+        for x in range(3, side, 2):
+            pair = max(left + x * BLOCK, 0)
+            for i in range(BLOCK):
+                target[cell * BLOCK + i] += source[pair + i] + source[pair + BLOCK + i]
