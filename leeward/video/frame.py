@@ -28,13 +28,27 @@ class Frame:
     damaged: bool = False
     """Decoded from broken or missing data."""
 
+    @property
+    def turns(self) -> int:
+        """The anticlockwise quarter turns that stand the decoded picture upright."""
+        return round(self.decoded.rotation / 90) % 4
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Width and height, upright."""
+        size = self.decoded.width, self.decoded.height
+        return size[::-1] if self.turns % 2 else size
+
     def picture(self, max_width: int) -> Picture:
-        """The frame in BGR, shrunk to `max_width` if it is wider."""
-        width = min(max_width, self.decoded.width)
-        height = max(1, round(self.decoded.height * width / self.decoded.width))
+        """The frame upright and in BGR, shrunk to `max_width` if it is wider."""
+        turns, (full_width, full_height) = self.turns, self.size
+        width = min(max_width, full_width)
+        height = max(1, round(full_height * width / full_width))
         if width not in _reformatters.by_width:
             _reformatters.by_width[width] = VideoReformatter()
-        shrunk = _reformatters.by_width[width].reformat(
-            self.decoded, width, height, "bgr24", interpolation="AREA", threads=1
-        )
-        return np.ascontiguousarray(shrunk.to_ndarray(), np.uint8)
+        reformatter = _reformatters.by_width[width]
+        if turns % 2:
+            width, height = height, width
+        shrunk = reformatter.reformat(self.decoded, width, height, "bgr24", interpolation="AREA", threads=1)
+        pixels = shrunk.to_ndarray()
+        return np.ascontiguousarray(np.rot90(pixels, turns) if turns else pixels, np.uint8)

@@ -1,0 +1,70 @@
+"""A running camera, and all that it has put in its outlet."""
+
+import threading
+from contextlib import contextmanager
+
+from leeward.schema.camera import CameraInput
+from leeward_workers.camera.run import CameraRun
+from leeward_workers.outlet import Outlet
+from tests.support.processes import wait_for
+
+COMPILING = 240  # seconds that a camera's first analysis may take on a cold, loaded machine
+
+
+class Rig:
+    def __init__(self, folder, source, **settings):
+        self.settings = {"id": "gate", "source": source, "cooldown": 1, **settings}
+        self.recordings = folder / "recordings"
+        self.outlet = Outlet(threading.Event())
+        self.run = CameraRun(self._registration(), self.outlet, folder, self.recordings)
+        self._messages = []
+
+    def _registration(self):
+        return CameraInput(**self.settings).registration()
+
+    def update(self, **settings):
+        self.settings |= settings
+        self.run.update(self._registration())
+
+    @property
+    def status(self):
+        return self.run.status()
+
+    @property
+    def counters(self):
+        return self.status.counters
+
+    def messages(self, prefix=""):
+        self._messages += self.outlet.take_messages()
+        return [message for message in self._messages if message.type.startswith(prefix)]
+
+    def types(self, prefix=""):
+        return [message.type for message in self.messages(prefix) if message.type != "motion.updated"]
+
+    def wait_state(self, state, seconds=COMPILING):
+        return wait_for(lambda: (status := self.status).state == state and status, seconds)
+
+    def wait_message(self, kind, count=1):
+        return wait_for(lambda: self.messages(kind)[count - 1 :], COMPILING)[0]
+
+    def wait_frames(self, count):
+        target = self.counters.frames_analysed + count
+        wait_for(lambda: self.counters.frames_analysed >= target, COMPILING)
+
+    def file(self, route):
+        event_id, kind = route.split("/")[-2:]
+        return self.recordings / self.settings["id"] / f"{event_id}-{kind}"
+
+    def stop(self, reason="the test is over"):
+        self.run.stop(reason)
+        wait_for(lambda: self.run.finished)
+
+
+@contextmanager
+def running(folder, source, **settings):
+    rig = Rig(folder, source, **settings)
+    rig.run.start()
+    try:
+        yield rig
+    finally:
+        rig.stop()

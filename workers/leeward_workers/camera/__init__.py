@@ -1,0 +1,1 @@
+"""All that happens to one camera, from its address to its outlet."""
