@@ -40,3 +40,13 @@ RETENTION = "leeward:retention"  # hash: max_age_ms and max_count of EVENTS
 INDEX = "leeward:index:"  # + "camera:type:zone", each part maybe empty: stream of the ids that match
 INDEXED = "leeward:indexed"  # the last id that the indexes cover
 DELAY = "leeward:delay"  # the widest gap in ms between a kept message's time and its id
+
+# Notifiers. The first two hold what users stored.
+WEBHOOKS = "leeward:webhooks"  # hash: webhook -> Webhook
+WEBHOOK_SECRETS = "leeward:webhook-secrets"  # hash: webhook -> its whole URL and its signing secret
+DELIVERIES = "leeward:deliveries"  # hash: webhook -> Delivery
+WEBHOOK_GROUP = "webhook:"  # + webhook: its consumer group on EVENTS
+DUTY = "leeward:duty:"  # + notifier: the API replica that runs it; expires
+
+# Access.
+USED_LINK = "leeward:used-link:"  # + sign-in link: it has been used; expires after the link does
