@@ -2,8 +2,10 @@
 
 import typer
 
+from leeward_cli.backups import backup, restore
 from leeward_cli.detect import detect
 from leeward_cli.evaluate import evaluate
+from leeward_cli.servers import api, serve, worker
 
 app = typer.Typer(
     help="Motion detection for outdoor cameras that ignores trees, waves and clouds.",
@@ -11,8 +13,13 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(serve)
+app.command()(api)
+app.command()(worker)
 app.command()(detect)
 app.command()(evaluate)
+app.command()(backup)
+app.command()(restore)
 
 
 def main() -> None:

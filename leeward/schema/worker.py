@@ -17,6 +17,10 @@ class Latency(Record):
     """How many took at most each of LATENCY_BOUNDS and more than the one before; last, the slower ones."""
     seconds: float
 
+    def __add__(self, other: "Latency") -> "Latency":
+        counts = tuple(mine + theirs for mine, theirs in zip(self.counts, other.counts, strict=True))
+        return Latency(counts=counts, seconds=self.seconds + other.seconds)
+
 
 class Worker(Record):
     id: str
@@ -30,6 +34,10 @@ class Worker(Record):
     """Cores that its cameras may use."""
     leaving: bool = False
     """It is handing its cameras over."""
+
+    def taking(self, cost: float) -> "Worker":
+        """This worker with one more camera."""
+        return self.model_copy(update={"cameras": self.cameras + 1, "load": self.load + cost})
 
     def has_room(self, cost: float) -> bool:
         fits = self.load + cost <= self.capacity or not self.cameras

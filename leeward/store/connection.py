@@ -14,6 +14,7 @@ Client = redis.Redis
 AsyncClient = redis.asyncio.Redis
 StoreError = redis.RedisError
 """Redis is away or refuses. Trying again later may work."""
+WrongPassword = redis.AuthenticationError
 
 TIMEOUT = 3.0  # seconds; blocking reads must ask for less
 BLOCK_MS = 2000
@@ -51,8 +52,9 @@ def _client(library: Any, url: str, retry: object) -> Any:
         sentinels, service, options = _parse_sentinel(url)
     except ValueError:  # its text may quote part of a password
         raise ValueError(
-            "the Redis URL is not valid: write redis://[:PASSWORD@]HOST[:PORT][/DB], rediss://..., unix://PATH "
-            "or redis+sentinel://[:PASSWORD@]HOST:PORT,HOST:PORT/SERVICE, with the password percent-encoded"
+            "the Redis URL is not valid: write redis://[:PASSWORD@]HOST[:PORT][/DB], rediss://..., "
+            "unix://PATH or redis+sentinel://[:PASSWORD@]HOST:PORT,HOST:PORT/SERVICE, "
+            "with the password percent-encoded"
         ) from None
     asking = {name: value for name, value in options.items() if name.startswith("ssl")}
     asking |= {"password": options.pop("sentinel_password", None), "retry": retry}

@@ -76,7 +76,9 @@ class Fleet:
         if await self._client.llen(queue) >= MAX_WAITING_PROBES:
             return Probe(ok=False, error="too many connection tests are waiting; try again shortly")
         writes = self._client.pipeline()
-        await writes.rpush(queue, PROBE_REQUEST.dump_json(request)).expire(queue, PROBE_SECONDS).execute()
+        writes.rpush(queue, PROBE_REQUEST.dump_json(request))
+        writes.expire(queue, PROBE_SECONDS)
+        await writes.execute()
         deadline = time.monotonic() + PROBE_SECONDS
         while time.monotonic() < deadline:
             if reply := await self._client.blpop([keys.PROBE_REPLY + request.id], BLOCK_MS / 1000):

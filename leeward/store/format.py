@@ -6,14 +6,15 @@ from leeward.store.connection import Client
 FORMAT_VERSION = 1
 
 
-class FormatError(Exception):
+class FormatError(ValueError):
     """Stored data that this release must not touch."""
 
 
 def check_version(version: int, holder: str) -> None:
     if version > FORMAT_VERSION:
         raise FormatError(
-            f"{holder} holds data in format {version}, and this Leeward reads up to {FORMAT_VERSION}; upgrade Leeward"
+            f"{holder} holds data in format {version}, and this Leeward reads up to {FORMAT_VERSION}; "
+            "upgrade Leeward"
         )
 
 

@@ -23,6 +23,10 @@ class Lease:
     revision: str
     """Changes when the camera is edited."""
 
+    @property
+    def worker(self) -> str:
+        return self.token.rpartition("/")[0]
+
 
 @dataclass(frozen=True)
 class Heartbeat:
@@ -67,19 +71,29 @@ class Leases:
         """Take those that still wait; the next heartbeat says which. `worker` is as it will be with them."""
         self._run["claim"](args=[worker.id, worker.model_dump_json(), *cameras])
 
-    def release(self, lease: Lease) -> None:
-        self._run["release"](args=[lease.camera, lease.token, timestamp()])
+    def release(self, worker: Worker, lease: Lease) -> None:
+        """`worker` is as it will be without the camera."""
+        self._run["release"](
+            args=[worker.id, worker.model_dump_json(), lease.camera, lease.token, timestamp()]
+        )
 
     def retire(self, worker: str) -> None:
         """Leave the fleet, giving up every lease."""
         self._run["retire"](args=[worker, timestamp()])
 
     def registration(self, camera: str) -> Registration | None:
-        public, secret = (
-            self._client.pipeline().hget(keys.CAMERAS, camera).hget(keys.SECRETS, camera).execute()
-        )
+        reads = self._client.pipeline()
+        reads.hget(keys.CAMERAS, camera)
+        reads.hget(keys.SECRETS, camera)
+        public, secret = reads.execute()
         return parse_registration(public, secret) if public else None
 
+    def cost(self, camera: str) -> float:
+        """Cores, as last measured by any worker."""
+        return float(self._client.hget(keys.COSTS, camera) or UNMEASURED_COST)
+
     def answer(self, request: ProbeRequest, probe: Probe) -> None:
-        reply = keys.PROBE_REPLY + request.id
-        self._client.pipeline().rpush(reply, probe.model_dump_json()).expire(reply, PROBE_SECONDS).execute()
+        writes = self._client.pipeline()
+        writes.rpush(keys.PROBE_REPLY + request.id, probe.model_dump_json())
+        writes.expire(keys.PROBE_REPLY + request.id, PROBE_SECONDS)
+        writes.execute()

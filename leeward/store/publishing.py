@@ -46,7 +46,7 @@ class Publishing:
         return bool(self._status(args=arguments))
 
     def messages(self, lease: Lease, outbox: Outbox, replayed: bool) -> None:
-        """Send and empty the outbox. If this raises, it is left as it was. `replayed`: they waited out an outage."""
+        """Send and empty the outbox, or raise and leave it as it was. `replayed`: they sat out an outage."""
         open_event, zones = outbox.open_event, outbox.zones_visited
         arguments: list[str | int] = [lease.camera, lease.token, outbox.id, outbox.sent + 1, int(replayed)]
         for message in outbox.messages:

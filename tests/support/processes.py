@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-# Below the kernel's ephemeral range, and apart for each test process, so that a port stays free over a restart.
+# Below the kernel's ephemeral range, and apart for each test process, so a port stays free over a restart.
 _ports = itertools.cycle(range(10000 + os.getpid() % 110 * 200, 10200 + os.getpid() % 110 * 200))
 
 

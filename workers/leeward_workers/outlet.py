@@ -7,7 +7,7 @@ from typing import get_args
 
 from leeward.schema.message import Message
 from leeward.schema.status import PreviewKind
-from leeward.schema.worker import LATENCY_BOUNDS, Stage
+from leeward.schema.worker import LATENCY_BOUNDS, Latency, Stage
 
 MAX_WAITING_MESSAGES = 2000
 MAX_WAITING_MASKS = 25
@@ -23,6 +23,12 @@ class StageTimes:
     def add(self, stage: Stage, seconds: float) -> None:
         self.counts[stage][bisect_left(LATENCY_BOUNDS, seconds)] += 1
         self.seconds[stage] += seconds
+
+    def latencies(self) -> dict[Stage, Latency]:
+        return {
+            stage: Latency(counts=tuple(counts), seconds=self.seconds[stage])
+            for stage, counts in self.counts.items()
+        }
 
 
 class Outlet:

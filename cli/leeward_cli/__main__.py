@@ -1,0 +1,3 @@
+from leeward_cli.main import main
+
+main()
