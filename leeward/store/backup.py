@@ -32,14 +32,13 @@ def dump(client: Client, totals: Totals) -> Iterator[str]:
     """The store as it was at one moment, though the service runs on."""
     cameras: list[Any] = client.hkeys(keys.CAMERAS)
     reads = client.pipeline()
-    reads.get(keys.DELAY)
     reads.xrevrange(keys.EVENTS, count=1)
     for key in *_HASHES.values(), *(keys.OPEN + camera.decode() for camera in cameras):
         reads.hgetall(key)
-    delay, newest, *hashes = reads.execute()
+    newest, *hashes = reads.execute()
     totals.cameras, totals.webhooks = len(hashes[0]), len(hashes[2])
 
-    yield _line("leeward_backup", format=FORMAT_VERSION, delay=int(delay or 0))
+    yield _line("leeward_backup", format=FORMAT_VERSION)
     for kind, stored in zip([*_HASHES, *["open_event"] * len(cameras)], hashes, strict=True):
         for name, value in stored.items():
             yield _line(kind, id=name.decode(), data=value.decode())
@@ -75,7 +74,8 @@ def restore(client: Client, lines: Iterable[str]) -> Totals:
         if totals.messages:
             commit.persist(staging)
             commit.rename(staging, keys.EVENTS)
-            commit.delete(keys.INDEXED)
+            indexes: Any = client.zrange(keys.INDEXES, 0, -1)
+            commit.delete(keys.INDEXED, keys.BLOCKS, keys.INDEXES, *indexes)
         commit.incr(keys.VACANCIES)
         _require_empty(client)
         commit.execute()
@@ -107,13 +107,11 @@ def _records(lines: Iterable[str]) -> Iterator[tuple[int, dict[str, Any]]]:
 
 def _stage(commit: Client, line: dict[str, Any], totals: Totals) -> None:
     kind = line["kind"]
-    if kind == "leeward_backup":
-        commit.set(keys.DELAY, int(line["delay"]))
-    elif kind == "open_event":  # the next sweep ends it
+    if kind == "open_event":  # the next sweep ends it
         camera = json.loads(line["data"])["camera"]
         commit.hset(keys.OPEN + camera, line["id"], line["data"])
         commit.zadd(keys.ORPHANS, {camera: 0})
-    elif kind != "end":
+    elif kind not in ("leeward_backup", "end"):
         commit.hset(_HASHES[kind], line["id"], line["data"])
     if kind == "camera":
         totals.cameras += 1

@@ -26,6 +26,10 @@ class Position(NamedTuple):
         ms, _, seq = (text.decode() if isinstance(text, bytes) else text).partition("-")
         return cls(int(ms), int(seq or 0))
 
+    def previous(self) -> "Position":
+        """The one just before. No message is at 0-0, so that has itself."""
+        return Position(*divmod(max(0, self.ms * 2**64 + self.seq - 1), 2**64))
+
     def __str__(self) -> str:
         return f"{self.ms}-{self.seq}"
 

@@ -1,6 +1,7 @@
 """Pages of past messages. Each filter has an index, so a page costs the same however long the history."""
 
-from datetime import datetime, timedelta
+from collections.abc import AsyncIterator
+from datetime import UTC, datetime, timedelta
 from itertools import product
 from typing import Any
 
@@ -12,15 +13,16 @@ from leeward.store.scripts import script
 
 INDEX_BATCH = 500  # messages in one script call: a few milliseconds of Redis's time
 MAX_BATCH = 1000  # messages read at once while passing over those that do not match
-CLOCK_SLACK_MS = 1000  # for messages that Redis's own scripts stamp with their caller's clock
-END = Position(2**63, 0)
+EVERYTHING = Position(0, 0), Position(2**63, 0)
+EARLIEST, LATEST = datetime(1000, 1, 1, tzinfo=UTC), datetime(9999, 1, 1, tzinfo=UTC)
 
 
 class History:
     def __init__(self, client: AsyncClient) -> None:
         self._client = client
-        self._index = client.register_script(script("index_events"))
-        self._read = client.register_script(script("read_events"))
+        self._index, self._find, self._read = (
+            client.register_script(script(name)) for name in ("index_events", "find_period", "read_events")
+        )
 
     async def keep(self, max_age: timedelta, max_count: int) -> None:
         """Set how much history the whole fleet keeps."""
@@ -33,32 +35,40 @@ class History:
 
     async def page(self, wanted: Filter, limit: int, cursor: str | None) -> tuple[list[Message], str | None]:
         """Up to `limit` messages older than `cursor`, newest first, and the next page's cursor."""
-        after, before = await self.span(wanted.since, wanted.until)
-        before = min(before, Position.parse(cursor)) if cursor else before
-        filtered = bool(wanted.cameras or wanted.types or wanted.zones)
-        while filtered and await self.index():
-            pass
-        read = self._indexed if filtered else self._unindexed
         found: list[Message] = []
-        count = limit + 1
-        while len(found) <= limit and after < before:
-            rows = await read(wanted, f"({before}", f"({after}", count)
+        async for rows in self._candidates(wanted, limit + 1, cursor):
             found += (entry.message for entry in Entry.from_rows(rows) if wanted.matches(entry.message))
-            if len(rows) < count:
-                break
-            before, count = Position.parse(rows[-1][0]), min(2 * count, MAX_BATCH)
-        return found[:limit], found[limit - 1].id if len(found) > limit else None
+            if len(found) > limit:
+                return found[:limit], found[limit - 1].id
+        return found, None
 
-    async def span(self, since: datetime | None, until: datetime | None) -> tuple[Position, Position]:
-        """Two positions between which lie all messages of this period, and perhaps a few more.
+    async def before(self, since: datetime) -> Position | None:
+        """A position that every message of this time or later comes after, if there is such a message."""
+        runs = await self._runs(Filter(since=since))
+        return runs[0][0].previous() if runs else None
 
-        An id is the time of storing, which an outage or a wrong clock can part from the message's time.
-        """
-        slack = CLOCK_SLACK_MS + int(await self._client.get(keys.DELAY) or 0) if since or until else 0
-        return (
-            Position(max(0, int(since.timestamp() * 1000) - slack) if since else 0, 0),
-            Position(max(0, int(until.timestamp() * 1000) + slack), 0) if until else END,
-        )
+    async def _candidates(self, wanted: Filter, count: int, cursor: str | None) -> AsyncIterator[list[Row]]:
+        """Batches, newest first, that hold every match and few others."""
+        read = self._indexed if wanted.cameras or wanted.types or wanted.zones else self._unindexed
+        for first, last in reversed(await self._runs(wanted)):
+            last = min(last, Position.parse(cursor).previous()) if cursor else last
+            while first <= last:
+                rows = await read(wanted, str(last), str(first), count)
+                yield rows
+                if len(rows) < count:
+                    break
+                last, count = Position.parse(rows[-1][0]).previous(), min(2 * count, MAX_BATCH)
+
+    async def _runs(self, wanted: Filter) -> list[tuple[Position, Position]]:
+        """The first and last positions of the stretches that may hold the period, oldest first."""
+        while wanted != Filter() and await self.index():
+            pass
+        if not wanted.since and not wanted.until:
+            return [EVERYTHING]
+        period = [_second(wanted.since or EARLIEST), _second(wanted.until or LATEST)]
+        return [
+            (Position.parse(first), Position.parse(last)) for first, last in await self._find(args=period)
+        ]
 
     async def _unindexed(self, _: Filter, newest: str, oldest: str, count: int) -> list[Row]:
         rows: Any = await self._client.xrevrange(keys.EVENTS, newest, oldest, count)
@@ -70,6 +80,10 @@ class History:
             reads.xrevrange(keys.INDEX + ":".join(parts), newest, oldest, count)
         ids = {entry_id for rows in await reads.execute() for entry_id, _ in rows}
         chosen = sorted(ids, key=Position.parse, reverse=True)[:count]
-        return [
-            (id, {b"data": data}) for id, data in zip(chosen, await self._read(args=chosen), strict=False)
-        ]
+        kept = await self._read(args=chosen)
+        return [(entry_id, {b"data": data}) for entry_id, data in zip(chosen, kept, strict=False)]
+
+
+def _second(time: datetime) -> str:
+    """As blocks.lua writes times. At the calendar's ends a change of zone would overflow."""
+    return min(max(time, EARLIEST), LATEST).astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%S")

@@ -39,8 +39,11 @@ PREVIEW = "leeward:preview:"  # + "camera:kind": Pub/Sub channel of JPEGs
 RETENTION = "leeward:retention"  # hash: max_age_ms and max_count of EVENTS
 INDEX = "leeward:index:"  # + "camera:type:zone", each part maybe empty: stream of the ids that match
 INDEXED = "leeward:indexed"  # the last id that the indexes cover
-RESTORING = "leeward:restoring:"  # + a random word: expiring stream, renamed to EVENTS when a restore is whole
-DELAY = "leeward:delay"  # the widest gap in ms between a kept message's time and its id
+RESTORING = (
+    "leeward:restoring:"  # + a random word: expiring stream, renamed to EVENTS when a restore is whole
+)
+INDEXES = "leeward:indexes"  # sorted set: index, by the millisecond of its last id
+BLOCKS = "leeward:blocks"  # list: the ids and times that each run of messages spans
 
 # Notifiers. The first two hold what users stored.
 WEBHOOKS = "leeward:webhooks"  # hash: webhook -> Webhook

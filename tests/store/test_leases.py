@@ -133,7 +133,7 @@ def test_deleting_a_camera_ends_its_event_and_leaves_only_history(store):
 
     assert store.messages()[-1]["reason"] == "the camera was deleted"
     lasting = {key.decode() for key in store.client.scan_iter() if store.client.ttl(key) < 0}
-    assert lasting == {keys.EVENTS, keys.FORMAT, keys.VACANCIES, keys.PULSE, keys.DELAY, keys.ORPHANS}
+    assert lasting == {keys.EVENTS, keys.FORMAT, keys.VACANCIES, keys.PULSE, keys.ORPHANS}
 
 
 def test_masks_are_capped_and_kept_off_the_disk(store, tmp_path):

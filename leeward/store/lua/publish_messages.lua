@@ -20,8 +20,7 @@ end
 for i = 6, #ARGV, 5 do
   local type, event_id, time, json, spare_end = ARGV[i], ARGV[i + 1], tonumber(ARGV[i + 2]), ARGV[i + 3], ARGV[i + 4]
   if number > sent and allowed(type, event_id, time) then
-    local delay = math.abs(append(camera, type, json) - time)
-    if delay >= (tonumber(redis.call('GET', DELAY)) or 0) then redis.call('SET', DELAY, delay) end
+    append(camera, type, json)
     if type == 'motion.ended' then
       redis.call('HDEL', OPEN .. camera, event_id)
     elseif event_id ~= '' then

@@ -21,7 +21,6 @@ local function append(camera, type, json)
   local _, max_count = retention()
   redis.call('XADD', EVENTS, 'MAXLEN', '~', max_count, id, 'data', '{"id":"' .. id .. '",' .. string.sub(json, 2))
   redis.call('HINCRBY', COUNTS, camera .. ' ' .. type, 1)
-  return ms
 end
 
 -- Ends the camera's open events, all but `keep`, for a worker that no longer can.

@@ -100,7 +100,7 @@ async def follow(
     if cursor := last_event_id or selection.cursor:
         start = min(start, Position.parse(cursor))
     elif selection.since:
-        start = min(start, (await backend.history.span(selection.since, None))[0])
+        start = min(start, await backend.history.before(selection.since) or start)
     frames = _frames(backend.feed, selection.filter(), start)
     return EndlessResponse(frames, SSE, backend.subscribers, backend.closing)
 
