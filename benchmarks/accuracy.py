@@ -41,7 +41,7 @@ def compare(sequence: Sequence, names: list[str]) -> dict[str, Scores]:
         for segment, tally in contenders.values():
             mask = segment(picture, frame.time)
             if truth is not None:
-                tally.add(enlarge(mask, (frame.decoded.width, frame.decoded.height)), truth)
+                tally.add(enlarge(mask, frame.size), truth)
     return {name: tally.scores() for name, (_, tally) in contenders.items()}
 
 

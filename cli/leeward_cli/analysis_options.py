@@ -10,6 +10,8 @@ import typer
 if TYPE_CHECKING:
     from leeward.schema.detection import Detection
 
+MOST_WARNINGS = 10
+
 ModelOption = Annotated[str, typer.Option(metavar="NAME", help="The model: fused, covariance or fccv.")]
 EveryOption = Annotated[int, typer.Option(min=1, metavar="N", help="Analyse only frames 1, 1+N, 1+2N, ...")]
 SetOption = Annotated[
@@ -65,5 +67,12 @@ def one_line_errors() -> Iterator[None]:
         cause = str(error)
         if isinstance(error, OSError) and error.strerror:
             cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-        typer.echo(f"Error: {cause}", err=True)
+        typer.echo(f"Error: {typer.format_filename(cause)}", err=True)
         raise typer.Exit(1) from None
+
+
+def warn(notes: list[str]) -> None:
+    for note in notes[:MOST_WARNINGS]:
+        typer.echo(f"Warning: {typer.format_filename(note)}", err=True)
+    if len(notes) > MOST_WARNINGS:
+        typer.echo(f"... and {len(notes) - MOST_WARNINGS} more warnings", err=True)

@@ -14,6 +14,7 @@ from leeward_cli.analysis_options import (
 )
 
 INTERRUPTED = 130  # the shell's status for Ctrl-C
+SLOWEST, FASTEST = 0.0001, 10_000  # frames a second
 
 
 def detect(
@@ -30,8 +31,6 @@ def detect(
     fps: Annotated[
         float | None,
         typer.Option(
-            min=0.0001,
-            max=10_000,
             metavar="RATE",
             help="Frames a second, in place of a file's timestamps or an image folder's 25.",
         ),
@@ -43,6 +42,8 @@ def detect(
     from leeward_cli.outputs import Destinations
 
     with one_line_errors():
+        if fps is not None and not SLOWEST <= fps <= FASTEST:
+            raise ValueError(f"--fps must be from {SLOWEST} to {FASTEST}, not {fps}")
         settings = detection_settings(model, assignments)
         completed = run(source, settings, Destinations(masks, events, video), every, fps)
     if not completed:

@@ -1,40 +1,52 @@
-"""One run of `leeward detect`: from opening the input to the summary."""
+"""One run of `leeward detect`. Reading, analysis and writing each have a thread, one frame apart."""
 
+import re
 import signal
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from itertools import chain
 from pathlib import Path
+from urllib.parse import unquote
 
+import cv2
 import typer
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
+from leeward.arrays import Picture
 from leeward.evaluation.replay import repeatable_pipeline
+from leeward.schema.address import Address
 from leeward.schema.detection import Detection
 from leeward.video.frame import Frame
-from leeward.video.recorded import Footage, open_footage
+from leeward.video.recorded import Footage, open_footage, open_stream
+from leeward_cli.analysis_options import warn
 from leeward_cli.outputs import Destinations, Outputs
+
+Shrunk = tuple[int, Frame, Picture]
+
+# Mistyped ones too, since "no such file" would repeat a password.
+_URL = re.compile(r"^\s*[a-z]{2,}:/|^/dev/(video|v4l/)|:.*@|\?.*=", re.IGNORECASE)
 
 
 def run(source: str, settings: Detection, to: Destinations, every: int, fps: float | None) -> bool:
     """Analyse the input, and return whether its end was reached."""
     began = time.perf_counter()
+    cv2.setNumThreads(1)  # on pictures this small, OpenCV's pool costs more than it saves
     with ExitStack() as stack:
-        path = Path(source)
-        to.check(path)
-        footage = stack.enter_context(open_footage(path, every, fps))
-        pipeline = repeatable_pipeline(settings, typer.format_filename(path.resolve().stem))
-        number, frame = first = next(footage.frames)  # a bad input must fail before old outputs are replaced
+        footage, camera = _open(source, to, every, fps, stack)
+        frames = _read_ahead(footage, settings.width, stack.enter_context(ThreadPoolExecutor(1)))
+        number, frame, _ = first = next(frames)  # a bad input must fail before old outputs are replaced
+        pipeline = repeatable_pipeline(settings, camera)
         outputs = Outputs(to, stack)
         stops = stack.enter_context(_stop_requests())
         counts: Counter[str] = Counter()
-        reason = "the input failed"
+        reason = "the run failed"
         try:
-            for number, frame in stack.enter_context(_progress(chain([first], footage.frames), footage)):
-                analysis = pipeline.process(frame.picture(settings.width), frame.time)
+            for number, frame, picture in stack.enter_context(_progress(chain([first], frames), footage)):
+                analysis = pipeline.process(picture, frame.time)
                 outputs.write(number, frame, analysis)
                 counts.update(["frames", *(message.type for message in analysis.messages)])
                 if stops:
@@ -42,16 +54,37 @@ def run(source: str, settings: Detection, to: Destinations, every: int, fps: flo
             reason = "interrupted" if stops else "the input ended"
         finally:
             outputs.tell(number, pipeline.finish(reason))
-    for note in footage.notes:
-        typer.echo(f"Warning: {typer.format_filename(note)}", err=True)
-    elapsed = time.perf_counter() - began
+    warn(footage.notes + to.leftovers(counts["frames"]))
     typer.echo(
         f"{'Interrupted after' if stops else 'Analysed'} {_count(counts['frames'], 'frame')} "
-        f"({frame.time:.1f} s of footage) in {elapsed:.1f} s: "
+        f"({frame.time:.1f} s of footage) in {time.perf_counter() - began:.1f} s: "
         f"{_count(counts['motion.started'], 'motion event')}, "
         f"{_count(counts['scene.changed'], 'scene change')}."
     )
     return not stops
+
+
+def _open(
+    source: str, to: Destinations, every: int, fps: float | None, stack: ExitStack
+) -> tuple[Footage, str]:
+    """The input, and the name that stands for it in messages."""
+    if source.lower().startswith("file://"):
+        source = unquote(source[len("file://") :])
+    elif _URL.search(source) and not (Path(source).is_file() or Path(source).is_dir()):
+        address = Address.parse(source)
+        to.check(None)
+        return stack.enter_context(open_stream(address, every, fps)), address.origin[1] or address.url
+    path = Path(source)
+    to.check(path)
+    return stack.enter_context(open_footage(path, every, fps)), typer.format_filename(path.resolve().stem)
+
+
+def _read_ahead(footage: Footage, width: int, reader: ThreadPoolExecutor) -> Iterator[Shrunk]:
+    shrunk = ((number, frame, frame.picture(width)) for number, frame in footage.frames)
+    coming = reader.submit(next, shrunk, None)
+    while (current := coming.result()) is not None:
+        coming = reader.submit(next, shrunk, None)
+        yield current
 
 
 def _count(number: int, noun: str) -> str:
@@ -59,7 +92,7 @@ def _count(number: int, noun: str) -> str:
 
 
 @contextmanager
-def _progress(frames: Iterable[tuple[int, Frame]], footage: Footage) -> Iterator[Iterable[tuple[int, Frame]]]:
+def _progress(frames: Iterable[Shrunk], footage: Footage) -> Iterator[Iterable[Shrunk]]:
     console = Console(stderr=True)
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     with Progress(

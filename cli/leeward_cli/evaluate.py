@@ -12,6 +12,7 @@ from leeward_cli.analysis_options import (
     SetOption,
     detection_settings,
     one_line_errors,
+    warn,
 )
 
 HEADINGS = {
@@ -59,6 +60,7 @@ def evaluate(
                 labelled, "Scoring", console=console, transient=True, disable=not console.is_terminal
             )
         ]
+    warn([note for sequence in labelled for note in sequence.notes])
     overall = summarise([scores for _, scores in rows])
     if as_json:
         named = [{"sequence": name, **scores} for name, scores in rows]
@@ -74,7 +76,7 @@ def _print_table(rows: list[tuple[str, dict[str, float | None]]], overall: dict[
     from rich.text import Text
 
     keys = [key for key in HEADINGS if key in overall]
-    table = Table(box=box.SIMPLE, show_footer=len(rows) > 1, show_edge=False, padding=(0, 0, 0, 1))
+    table = Table(box=box.SIMPLE, show_footer=len(rows) > 1, show_edge=False, padding=0)
     table.add_column("sequence", "overall", overflow="fold")
     for key in keys:
         table.add_column(HEADINGS[key], _cell(overall[key]), justify="right", no_wrap=True)

@@ -2,13 +2,17 @@
 
 import json
 from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations
 from pathlib import Path
 
 import cv2
+import numpy as np
 
+from leeward.arrays import Mask
 from leeward.evaluation.replay import enlarge, mask_name
 from leeward.motion.pipeline import Analysis
 from leeward.schema.message import Message
@@ -40,6 +44,11 @@ class Destinations:
             if path.is_dir():
                 raise ValueError(f"{path} is a folder; --events and --video each take a file's name")
 
+    def leftovers(self, written: int) -> list[str]:
+        """A warning, if the masks' folder also holds masks that this run did not write."""
+        others = sum(1 for _ in self.masks.glob("bin[0-9]*.png")) - written if self.masks else 0
+        return [f"{self.masks} also holds {others} mask(s) from an earlier run"] if others > 0 else []
+
 
 def _same(path: Path, other: Path) -> bool:
     return path.samefile(other) if path.exists() and other.exists() else path.resolve() == other.resolve()
@@ -57,14 +66,16 @@ class Outputs:
         if self._video:
             stack.callback(self._video.close)
         self._messages = 0
+        self._writer = stack.enter_context(ThreadPoolExecutor(1))
+        self._writing: Future[None] | None = None
+        stack.callback(self._wait)
 
     def write(self, number: int, frame: Frame, analysis: Analysis) -> None:
+        """The pictures are written while the caller goes on to the next frame."""
         self.tell(number, analysis.messages)
-        if self._masks:
-            png = cv2.imencode(".png", enlarge(analysis.mask, (frame.decoded.width, frame.decoded.height)))[1]
-            (self._masks / mask_name(number)).write_bytes(png.data)
-        if self._video:
-            self._video.write(frame, analysis.mask, (track.box for track in analysis.tracks))
+        if self._masks or self._video:
+            self._wait()
+            self._writing = self._writer.submit(self._write_pictures, number, frame, analysis)
 
     def tell(self, number: int, messages: Iterable[Message]) -> None:
         """Each message gets an id of the form that Redis would give it."""
@@ -75,3 +86,26 @@ class Outputs:
             self._messages += 1
             record = {"id": id_, **json.loads(message.to_json()), "frame": number}
             self._events.write(json.dumps(record, ensure_ascii=False) + "\n")
+
+    def _wait(self) -> None:
+        writing, self._writing = self._writing, None
+        if writing:
+            writing.result()
+
+    def _write_pictures(self, number: int, frame: Frame, analysis: Analysis) -> None:
+        if self._masks:
+            size = frame.size
+            png = _png(enlarge(analysis.mask, size)) if analysis.mask.any() else _empty_png(size)
+            (self._masks / mask_name(number)).write_bytes(png)
+        if self._video:
+            self._video.write(frame, analysis.mask, (track.box for track in analysis.tracks))
+
+
+def _png(mask: Mask) -> bytes:
+    """Eight bits a pixel, so that every library reads 0 and 255. Filters only slow a mask down."""
+    return cv2.imencode(".png", mask, (cv2.IMWRITE_PNG_FILTER, cv2.IMWRITE_PNG_FILTER_NONE))[1].tobytes()
+
+
+@lru_cache(maxsize=1)
+def _empty_png(size: tuple[int, int]) -> bytes:
+    return _png(np.zeros(size[::-1], np.uint8))

@@ -22,15 +22,14 @@ def labelled_frames(sequence: Sequence) -> Iterator[tuple[int, Frame, Truth | No
     """Each frame to analyse, up to the last that is scored, with its number and any labels."""
     waiting = set(sequence.scored)
     with open_footage(sequence.footage, sequence.every) as footage:
+        sequence.notes = footage.notes
         for number, frame in footage.frames:
             if not waiting:
                 return
             yield (
                 number,
                 frame,
-                sequence.truth(number, (frame.decoded.width, frame.decoded.height))
-                if number in waiting
-                else None,
+                sequence.truth(number, frame.size) if number in waiting else None,
             )
             waiting.discard(number)
     if waiting:
@@ -44,7 +43,7 @@ def score_pipeline(sequence: Sequence, settings: Detection) -> Scores:
         analysis = pipeline.process(frame.picture(settings.width), frame.time)
         events.add(number, frame.time, analysis, truth)
         if truth is not None:
-            masks.add(enlarge(analysis.mask, (frame.decoded.width, frame.decoded.height)), truth)
+            masks.add(enlarge(analysis.mask, frame.size), truth)
     return masks.scores() | events.scores()
 
 

@@ -26,6 +26,13 @@ class Truth:
     excused: Region
     """Objects, their unsure outlines and their shadows: an alarm here is not false."""
 
+    @classmethod
+    def from_label(cls, label: NDArray[np.uint8], area: Region | None) -> "Truth":
+        watched = label != UNWATCHED
+        if area is not None:
+            watched &= area
+        return cls(watched, watched & (label == OBJECT), watched & (label <= SHADOW), watched & (label > 0))
+
 
 class Sequence:
     """Raises ValueError or OSError if the folder is not a sequence."""
@@ -36,6 +43,8 @@ class Sequence:
         self.folder = folder
         self.name = folder.resolve().name
         self.every = every
+        self.notes: list[str] = []
+        """What was wrong with the footage, once that has been read."""
         first, last = _scored_range(folder / "temporalROI.txt")
         labels = {
             int(match[1]): path
@@ -64,15 +73,12 @@ class Sequence:
             if image is not None and image.shape != size[::-1]:
                 height, width = image.shape
                 raise ValueError(f"{path} is {width}x{height}, but frame {number} is {size[0]}x{size[1]}")
-        watched = label != UNWATCHED
-        if self._area is not None:
-            watched &= self._area
-        return Truth(watched, watched & (label == OBJECT), watched & (label <= SHADOW), watched & (label > 0))
+        return Truth.from_label(label, self._area)
 
 
 def _scored_range(path: Path) -> tuple[int, int]:
     text = path.read_text(encoding="utf-8-sig", errors="replace")
-    match = re.fullmatch(r"\s*([0-9]{1,18})[\s,;]+([0-9]{1,18})\s*", text)
+    match = re.fullmatch(r"\s*([0-9]{1,18})[,;]?\s+([0-9]{1,18})\s*", text)
     if not match or int(match[1]) > int(match[2]):
         raise ValueError(
             f"{path} must hold the first and the last frame to score, such as '470 1700', "

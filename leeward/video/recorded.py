@@ -1,22 +1,28 @@
-"""Footage on disk, read once from its first frame to its last: a video file or a folder of images."""
+"""Footage that is read once, frame by numbered frame: a video file, a folder of images or a stream."""
 
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import av
 from av.container import InputContainer
-from av.stream import Disposition
 from av.video.stream import VideoStream
 
+from leeward.schema.address import Address
+from leeward.video.decoding import video_stream
 from leeward.video.frame import Frame
 from leeward.video.images import number_images, read_image
+from leeward.video.sources import open_source
+from leeward.video.timeline import Timeline
 
 UNTIMED_FPS = 25.0
-REORDERING = 1.0  # seconds; a timestamp further back than this means that the clock was set
-LONGEST_GAP = 7 * 86400.0  # seconds; likewise for one further ahead
+LONGEST_GAP = (
+    7 * 86400.0
+)  # seconds; a time-lapse may pause this long, but a longer step is a faulty timestamp
+SHORTFALL = 1.0  # seconds by which a whole file may end before its stated length
 
 Numbered = Generator[tuple[int, Frame], None, None]
 
@@ -44,10 +50,30 @@ def open_footage(path: Path, every: int = 1, fps: float | None = None) -> Iterat
         return
     with _open_video(path) as container:
         stream = _video_stream(container, path)
-        rate = float(stream.guessed_rate or UNTIMED_FPS)
-        expected = stream.frames or round((container.duration or 0) / av.time_base * rate)
+        expected = stream.frames or round((container.duration or 0) / av.time_base * _rate(stream))
         with closing(_read_video(stream, path, every, fps, notes)) as frames:
             yield Footage(frames, -(-expected // every) or None, notes)
+
+
+@contextmanager
+def open_stream(address: Address, every: int = 1, fps: float | None = None) -> Iterator[Footage]:
+    """Likewise for a camera's source, until its sender ends it."""
+    notes: list[str] = []
+    with closing(open_source(address, None)) as frames:
+        yield Footage(_read_stream(frames, every, fps, notes), None, notes)
+
+
+def _read_stream(frames: Iterator[Frame], every: int, fps: float | None, notes: list[str]) -> Numbered:
+    start = None
+    for number, frame in enumerate(frames, 1):
+        if frame.damaged:
+            notes[:] = [f"damaged frames were left out, as for a live camera; the last was frame {number}"]
+        elif (number - 1) % every == 0:
+            time = (number - 1) / fps if fps else frame.time
+            start = time if start is None else start
+            yield number, Frame(frame.decoded, time - start)
+    if start is None:
+        raise ValueError("the stream ended before its first whole frame")
 
 
 def _chosen_images(images: dict[int, Path], every: int, fps: float) -> list[tuple[int, float, Path]]:
@@ -61,18 +87,18 @@ def _chosen_images(images: dict[int, Path], every: int, fps: float) -> list[tupl
 
 
 def _read_images(images: list[tuple[int, float, Path]], folder: Path, notes: list[str]) -> Numbered:
-    unreadable = []
+    unreadable = 0
     for number, time, path in images:
         try:
             picture = read_image(path)
-        except ValueError:
-            unreadable.append(path.name)
-            continue
-        yield number, Frame(av.VideoFrame.from_numpy_buffer(picture, "bgr24"), time)
-    if len(unreadable) == len(images):
+        except ValueError as error:
+            notes.append(f"{error}, and is left out")
+            unreadable += 1
+        else:
+            # A padded copy: the scaler reads past the end of a bare array.
+            yield number, Frame(av.VideoFrame.from_ndarray(picture, "bgr24"), time)
+    if unreadable == len(images):
         raise ValueError(f"{folder} holds no readable image among the frames to analyse")
-    if unreadable:
-        notes.append(f"left out {len(unreadable)} damaged image(s), such as {unreadable[0]}")
 
 
 def _open_video(path: Path) -> InputContainer:
@@ -84,61 +110,63 @@ def _open_video(path: Path) -> InputContainer:
 
 
 def _video_stream(container: InputContainer, path: Path) -> VideoStream:
-    streams = [s for s in container.streams.video if not s.disposition & Disposition.attached_pic]
-    if not streams or container.format.name == "tty":  # FFmpeg would play a text file as a terminal
-        raise ValueError(f"{path} holds no video" + (", only sound" if container.streams.audio else ""))
-    if streams[0].codec_context is None:
-        raise ValueError(f"{path} holds video in a format that cannot be decoded")
-    return streams[0]
+    if container.format.name == "tty":  # FFmpeg would play it as a terminal
+        raise ValueError(f"{path} is text, not a video")
+    try:
+        return video_stream(container)
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
 
 
 def _read_video(stream: VideoStream, path: Path, every: int, fps: float | None, notes: list[str]) -> Numbered:
-    clock = Clock(1 / (fps or float(stream.guessed_rate or UNTIMED_FPS)))
-    number = 0
-    for number, decoded in enumerate(_decode(stream, notes), 1):
-        time = clock.time(None if fps else decoded.time)
-        if (number - 1) % every == 0:
-            yield number, Frame(decoded, time)
+    timeline = Timeline(1 / (fps or _rate(stream)), LONGEST_GAP)
+    number, intact = 0, True
+    for decoded in _decode(stream):
+        if intact and (decoded is None or decoded.is_corrupt):
+            intact = False
+            notes.append(f"{path} is damaged or cut short near frame {number + 1}; lost frames get no number")
+        if decoded is not None:
+            number += 1
+            time = timeline.time(None if fps else _stamp(decoded, stream))
+            if (number - 1) % every == 0:
+                yield number, Frame(decoded, time)
     if not number:
         raise ValueError(f"{path} holds no frame that can be decoded")
 
 
-def _decode(stream: VideoStream, notes: list[str]) -> Iterator[av.VideoFrame]:
-    """Every frame that can be had, going on past damage."""
-    assert isinstance(stream.container, InputContainer)
+def _decode(stream: VideoStream) -> Iterator[av.VideoFrame | None]:
+    """Every frame that can be had, and None wherever something was lost."""
+    container = stream.container
+    assert isinstance(container, InputContainer)
     stream.codec_context.thread_count = 1  # threads would conceal damage differently in each run
-    packets = damaged = 0
+    reached = 0.0
     try:
-        for packet in stream.container.demux(stream):
-            packets += bool(packet.size)
-            try:
-                frames = stream.decode(packet)
-            except av.FFmpegError:
-                damaged += 1
-                continue
-            damaged += packet.is_corrupt or any(frame.is_corrupt for frame in frames)
-            yield from frames
-    except av.FFmpegError as error:
-        notes.append(f"the video is unreadable after {packets} frames: {error.strerror}")
-        yield from stream.decode(None)
-    if damaged:
-        notes.append(f"{damaged} frame(s) are damaged; those that could not be decoded are not counted")
+        for packet in container.demux():  # sound too, since the file's stated length may be the sound's
+            if (stamp := packet.pts or packet.dts) is not None and packet.time_base:
+                reached = max(reached, float((stamp + (packet.duration or 0)) * packet.time_base))
+            if packet.stream is stream:
+                yield from _decode_packet(stream, packet)
+    except av.FFmpegError:
+        yield None
+        yield from _decode_packet(stream, None)
+    if reached and reached < (container.duration or 0) / av.time_base - SHORTFALL:
+        yield None
 
 
-class Clock:
-    """Rising times from timestamps that may be missing, out of order, or set back midway."""
+def _decode_packet(stream: VideoStream, packet: "av.Packet[Any] | None") -> Iterator[av.VideoFrame | None]:
+    if packet is not None and packet.is_corrupt:
+        yield None
+    try:
+        yield from stream.decode(packet)
+    except av.FFmpegError:
+        yield None
 
-    def __init__(self, interval: float) -> None:
-        self._interval = interval
-        self._last = -interval
-        self._offset: float | None = None
 
-    def time(self, stamp: float | None) -> float:
-        time = self._last + self._interval
-        if stamp is not None:
-            if self._offset is None or not -REORDERING < stamp + self._offset - self._last < LONGEST_GAP:
-                self._offset = time - stamp
-            if stamp + self._offset > self._last:
-                time = stamp + self._offset
-        self._last = time
-        return time
+def _stamp(decoded: av.VideoFrame, stream: VideoStream) -> float | None:
+    """AVI records only when a frame is decoded; with B-frames, FFmpeg's guess at the rest is out of order."""
+    ticks = decoded.dts if stream.container.format.name == "avi" else decoded.pts
+    return None if ticks is None or not stream.time_base else float(ticks * stream.time_base)
+
+
+def _rate(stream: VideoStream) -> float:
+    return float(stream.guessed_rate or UNTIMED_FPS)
