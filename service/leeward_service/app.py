@@ -16,6 +16,8 @@ from leeward_service.access import Access
 from leeward_service.backend import Backend
 from leeward_service.bodies import CheckedBodies
 from leeward_service.errors import HANDLERS, problems
+from leeward_service.notify.mqtt import speak_mqtt
+from leeward_service.notify.webhooks import deliver_webhooks
 from leeward_service.pages import CONSOLE, SafeHeaders
 from leeward_service.routes import (
     cameras,
@@ -27,6 +29,7 @@ from leeward_service.routes import (
     previews,
     recordings,
     session,
+    webhooks,
 )
 from leeward_service.upkeep import keep_up
 
@@ -38,6 +41,7 @@ ROUTERS = [
     previews.router,
     events.router,
     recordings.router,
+    webhooks.router,
     session.router,
     metrics.router,
 ]
@@ -45,6 +49,8 @@ JOBS: list[Job] = [
     keep_up,
     lambda backend: backend.feed.run(),
     lambda backend: backend.previews.run(),
+    deliver_webhooks,
+    speak_mqtt,
 ]
 """Each runs from start-up until it is cancelled at shutdown."""
 

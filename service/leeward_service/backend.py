@@ -12,10 +12,12 @@ from leeward.store.feed import Feed
 from leeward.store.fleet import Fleet
 from leeward.store.history import History
 from leeward.store.previews import Previews
+from leeward.store.webhooks import Webhooks
 from leeward_service.board import StatusBoard
 from leeward_service.config import ApiConfig
 from leeward_service.credentials import Credentials
 from leeward_service.limits import MAX_SUBSCRIBERS, MAX_VIEWERS
+from leeward_service.notify.broker import Broker
 from leeward_service.streaming import Seats
 
 
@@ -29,6 +31,8 @@ class Backend:
         self.history = History(self.client)
         self.feed = Feed(self.client)
         self.previews = Previews(self.client)
+        self.webhooks = Webhooks(self.client)
+        self.broker = Broker.parse(config.mqtt_url) if config.mqtt_url else None
         self.board = StatusBoard(self.cameras, self.fleet)
         self.viewers = Seats(MAX_VIEWERS, "viewers")
         self.subscribers = Seats(MAX_SUBSCRIBERS, "subscribers")

@@ -14,5 +14,7 @@ class ApiConfig:
     """Where file:// sources may lie."""
     recordings_dir: Path | None = None
     mqtt_url: str | None = field(default=None, repr=False)
+    deliver_webhooks: bool = True
+    """Off, this replica stores webhooks and opens none of their URLs."""
     history_days: float = 30
     history_length: int = 1_000_000

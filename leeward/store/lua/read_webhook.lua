@@ -1,5 +1,5 @@
--- Returns a webhook's oldest unacknowledged entries. All replicas read as one consumer, so whichever
--- delivers next starts with what the last one left unfinished.
+-- Returns an enabled webhook, its secrets and its oldest unacknowledged entries. All replicas read as one
+-- consumer, so whichever delivers next starts with what the last one left unfinished.
 local id, count = unpack(ARGV)
 local stored = redis.call('HGET', WEBHOOKS, id)
 if not (stored and cjson.decode(stored).enabled) then return {} end
@@ -14,4 +14,4 @@ if reply.err then  -- a restored webhook, or a deleted stream
   return {}
 end
 if #reply[1][2] == 0 then reply = read('>') end
-return reply and reply[1][2] or {}
+return {stored, redis.call('HGET', WEBHOOK_SECRETS, id), reply and reply[1][2] or {}}

@@ -1,0 +1,1 @@
+"""Telling other systems: MQTT with Home Assistant discovery, and webhooks."""

@@ -1,0 +1,41 @@
+"""Staying connected to the MQTT broker, on one API replica at a time."""
+
+import logging
+
+from leeward.store.connection import StoreError
+from leeward_service.backend import Backend
+from leeward_service.notify.duty import Duty
+
+RECONNECT_WAIT = 2.0  # seconds, in which a replica that can reach the broker takes over
+
+log = logging.getLogger(__name__)
+
+
+async def speak_mqtt(backend: Backend) -> None:
+    if not (broker := backend.broker):
+        return
+    from aiomqtt import MqttError  # here, so that an API without MQTT never loads it
+
+    from leeward_service.notify.mqtt_session import Session
+
+    duty = Duty(backend.client, f"mqtt:{broker.prefix}")
+    trouble = None
+
+    async def speak() -> float:
+        nonlocal trouble
+        session = Session(backend, broker, duty)
+        try:
+            async with session.connected():
+                log.info("Connected to the MQTT broker at %s", broker)
+                trouble = None
+                await session.run()
+        except* MqttError as errors:
+            cause = str(errors.exceptions[0])
+            if cause != trouble:
+                log.warning("No connection to the MQTT broker at %s; trying on: %s", broker, cause)
+            trouble = cause
+        except* StoreError:
+            pass
+        return RECONNECT_WAIT
+
+    await duty.perform(speak)
