@@ -42,6 +42,8 @@ def detect(
     from leeward_cli.outputs import Destinations
 
     with one_line_errors():
+        if not source:
+            raise ValueError("INPUT is empty; name a video file, an image folder or a URL")
         if fps is not None and not SLOWEST <= fps <= FASTEST:
             raise ValueError(f"--fps must be from {SLOWEST} to {FASTEST}, not {fps}")
         settings = detection_settings(model, assignments)

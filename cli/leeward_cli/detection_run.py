@@ -4,7 +4,7 @@ import re
 import signal
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from itertools import chain
@@ -13,8 +13,6 @@ from urllib.parse import unquote
 
 import cv2
 import typer
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 
 from leeward.arrays import Picture
 from leeward.evaluation.replay import repeatable_pipeline
@@ -22,7 +20,7 @@ from leeward.schema.address import Address
 from leeward.schema.detection import Detection
 from leeward.video.frame import Frame
 from leeward.video.recorded import Footage, open_footage, open_stream
-from leeward_cli.analysis_options import warn
+from leeward_cli.analysis_options import progress_bar, warn
 from leeward_cli.outputs import Destinations, Outputs
 
 Shrunk = tuple[int, Frame, Picture]
@@ -42,13 +40,16 @@ def run(source: str, settings: Detection, to: Destinations, every: int, fps: flo
         pipeline = repeatable_pipeline(settings, camera)
         outputs = Outputs(to, stack)
         stops = stack.enter_context(_stop_requests())
+        bar = stack.enter_context(progress_bar())
+        task = bar.add_task("Analysing", total=footage.expected)
         counts: Counter[str] = Counter()
         reason = "the run failed"
         try:
-            for number, frame, picture in stack.enter_context(_progress(chain([first], frames), footage)):
+            for number, frame, picture in chain([first], frames):
                 analysis = pipeline.process(picture, frame.time)
                 outputs.write(number, frame, analysis)
                 counts.update(["frames", *(message.type for message in analysis.messages)])
+                bar.advance(task)
                 if stops:
                     break
             reason = "interrupted" if stops else "the input ended"
@@ -89,16 +90,6 @@ def _read_ahead(footage: Footage, width: int, reader: ThreadPoolExecutor) -> Ite
 
 def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-@contextmanager
-def _progress(frames: Iterable[Shrunk], footage: Footage) -> Iterator[Iterable[Shrunk]]:
-    console = Console(stderr=True)
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with Progress(
-        *columns, console=console, transient=True, refresh_per_second=4, disable=not console.is_terminal
-    ) as progress:
-        yield progress.track(frames, footage.expected, description="Analysing")
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,8 +12,14 @@ from leeward_cli.analysis_options import (
     SetOption,
     detection_settings,
     one_line_errors,
+    progress_bar,
     warn,
 )
+
+if TYPE_CHECKING:
+    from leeward.evaluation.masks import Scores
+    from leeward.evaluation.sequence import Sequence
+    from leeward.schema.detection import Detection
 
 HEADINGS = {
     "frames": "frames",
@@ -42,23 +48,23 @@ def evaluate(
     as_json: Annotated[bool, typer.Option("--json", help="Print every score as JSON.")] = False,
 ) -> None:
     """Score masks and events against labelled sequences."""
-    from rich.console import Console
-    from rich.progress import track
+    import cv2
 
-    from leeward.evaluation.scoring import score_masks, score_pipeline, summarise
+    from leeward.evaluation.scoring import score_masks, summarise
     from leeward.evaluation.sequence import Sequence
 
+    cv2.setNumThreads(1)  # on pictures this small, OpenCV's pool costs more than it saves
     with one_line_errors():
         settings = detection_settings(model, assignments)
         if masks and len(sequences) > 1:
             raise ValueError("--masks holds the masks of one sequence, but several were given")
         labelled = [Sequence(folder, every) for folder in sequences]
-        console = Console(stderr=True)
         rows = [
-            (sequence.name, score_masks(sequence, masks) if masks else score_pipeline(sequence, settings))
-            for sequence in track(
-                labelled, "Scoring", console=console, transient=True, disable=not console.is_terminal
+            (
+                sequence.name,
+                score_masks(sequence, masks) if masks else _score_with_progress(sequence, settings),
             )
+            for sequence in labelled
         ]
     warn([note for sequence in labelled for note in sequence.notes])
     overall = summarise([scores for _, scores in rows])
@@ -69,7 +75,19 @@ def evaluate(
         _print_table(rows, overall)
 
 
-def _print_table(rows: list[tuple[str, dict[str, float | None]]], overall: dict[str, float | None]) -> None:
+def _score_with_progress(sequence: "Sequence", settings: "Detection") -> "Scores":
+    from rich.markup import escape
+
+    from leeward.evaluation.scoring import score_pipeline
+
+    with progress_bar() as bar:
+        task = bar.add_task(
+            escape(typer.format_filename(sequence.name)), total=max(sequence.scored, default=0)
+        )
+        return score_pipeline(sequence, settings, lambda number: bar.update(task, completed=number))
+
+
+def _print_table(rows: list[tuple[str, "Scores"]], overall: "Scores") -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table

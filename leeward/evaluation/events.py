@@ -4,8 +4,6 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from math import ceil
 
-import numpy as np
-
 from leeward.evaluation.masks import Blobs, Scores, share
 from leeward.evaluation.sequence import Region, Truth
 from leeward.motion.pipeline import Analysis
@@ -36,19 +34,33 @@ class _Start:
     boxes: tuple[Box, ...]
 
 
-@dataclass(eq=False, slots=True)
-class _Visitor:
-    """A labelled object, followed through the frames in which it overlaps itself."""
+class _Visitors:
+    """Labelled objects, each followed through the frames in which it overlaps itself."""
 
-    reported: bool = False
+    def __init__(self) -> None:
+        self.count = 0
+        self.reported: set[int] = set()
+        self._blobs: Blobs | None = None
+        self._in_blob: dict[int, set[int]] = {}
+
+    def add(self, blobs: Blobs, boxes: list[Box]) -> None:
+        """When objects merge, the blob stands for them all; when one splits, each part stands for it."""
+        in_blob = {}
+        for blob in blobs.ids:
+            earlier = self._blobs.within(blobs.labels == blob) if self._blobs else set()
+            self.count += not earlier
+            in_blob[blob] = {visitor for each in earlier for visitor in self._in_blob[each]} or {self.count}
+        for box in boxes:
+            for blob in blobs.within(_pixels(box, blobs.labels.shape)):
+                self.reported |= in_blob[blob]
+        self._blobs, self._in_blob = blobs, in_blob
 
 
 class EventTally:
     def __init__(self) -> None:
         self._moments: list[_Moment] = []
         self._starts: list[_Start] = []
-        self._visitors: list[_Visitor] = []
-        self._in_view: list[tuple[_Visitor, Region]] = []
+        self._visitors = _Visitors()
         self._watched: Region | None = None
 
     def add(self, number: int, time: float, analysis: Analysis, truth: Truth | None) -> None:
@@ -58,9 +70,10 @@ class EventTally:
                 self._starts.append(_Start(number, time, message.boxes or ()))
         if truth is not None:
             self._watched = truth.watched
-            self._follow(Blobs(truth.objects, SMALLEST_VISITOR), [track.box for track in analysis.tracks])
+            objects = Blobs(truth.objects, SMALLEST_VISITOR)
+            self._visitors.add(objects, [track.box for track in analysis.tracks])
             occupied, in_event = bool(truth.excused.any()), analysis.event_id is not None
-            self._moments.append(_Moment(number, time, occupied, bool(self._in_view), in_event))
+            self._moments.append(_Moment(number, time, occupied, bool(objects.ids), in_event))
 
     def scores(self) -> Scores:
         starts = [start.number for start in self._starts]
@@ -85,26 +98,11 @@ class EventTally:
         return {
             "events": len(starts),
             "false_events": sum(false),
-            "objects": len(self._visitors),
-            "missed_objects": sum(not visitor.reported for visitor in self._visitors),
+            "objects": self._visitors.count,
+            "missed_objects": self._visitors.count - len(self._visitors.reported),
             "covered": share(sum(covered), len(covered)),
             "lingering": share(sum(lingering), len(lingering)),
         }
-
-    def _follow(self, objects: Blobs, boxes: list[Box]) -> None:
-        """When objects merge, the blob stands for them all; when one splits, each part stands for it."""
-        reported = {id_ for box in boxes for id_ in objects.within(_pixels(box, objects.labels.shape))}
-        now = [(visitor, objects.within(region)) for visitor, region in self._in_view]
-        for id_ in sorted(objects.ids.difference(*(ids for _, ids in now))):
-            self._visitors.append(_Visitor())
-            now.append((self._visitors[-1], {id_}))
-        for visitor, ids in now:
-            visitor.reported |= bool(ids & reported)
-        distinct = {(frozenset(ids), visitor.reported or visitor): visitor for visitor, ids in now if ids}
-        self._in_view = [
-            (visitor, np.logical_or.reduce([objects.labels == id_ for id_ in ids]))
-            for (ids, _), visitor in distinct.items()
-        ]
 
     def _is_watched(self, start: _Start) -> bool:
         """Labels say nothing of what happens before the first, after the last or outside the watched area."""

@@ -1,6 +1,6 @@
 """The scores of whole sequences, and their summary."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 
 import cv2
@@ -36,11 +36,14 @@ def labelled_frames(sequence: Sequence) -> Iterator[tuple[int, Frame, Truth | No
         raise ValueError(f"frame {min(waiting)} is labelled, but is missing or damaged in {sequence.footage}")
 
 
-def score_pipeline(sequence: Sequence, settings: Detection) -> Scores:
-    """The scores of the masks and events that `leeward detect` gives."""
+def score_pipeline(
+    sequence: Sequence, settings: Detection, reached: Callable[[int], None] = lambda number: None
+) -> Scores:
+    """The scores of the masks and events that `leeward detect` gives. `reached` hears of each frame."""
     pipeline, masks, events = repeatable_pipeline(settings, "sequence"), MaskTally(), EventTally()
     for number, frame, truth in labelled_frames(sequence):
         analysis = pipeline.process(frame.picture(settings.width), frame.time)
+        reached(number)
         events.add(number, frame.time, analysis, truth)
         if truth is not None:
             masks.add(enlarge(analysis.mask, frame.size), truth)

@@ -30,11 +30,13 @@ def number_images(folder: Path, notes: list[str]) -> dict[int, Path]:
         for path in sorted(folder.iterdir(), key=lambda path: (path.name.casefold(), path.name))
         if path.suffix.lower() in SUFFIXES and not path.name.startswith(".") and path.is_file()
     ]
-    if not paths:
-        inner = [path for path in (folder / "input", folder / "video.mp4") if path.exists()]
-        raise ValueError(f"{folder} holds no images" + (f"; did you mean {inner[0]}?" if inner else ""))
     numbers = {path: tuple(map(int, re.findall(r"\d+", path.stem))) for path in paths}
     strays = [path for path in paths if not numbers[path]]
+    inner = [path for path in (folder / "video.mp4", folder / "input") if path.exists()]
+    if inner and strays == paths:  # a labelled sequence, with at most its ROI.png
+        raise ValueError(f"{folder} holds no numbered images; did you mean {inner[0]}?")
+    if not paths:
+        raise ValueError(f"{folder} holds no images")
     if 2 * len(strays) > len(paths):
         notes.append("the images are not numbered, so they count from 1 in the order of their names")
         return dict(enumerate(paths, 1))

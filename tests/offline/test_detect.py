@@ -31,6 +31,12 @@ def test_a_walker_gives_masks_one_event_and_a_summary(leeward, clip):
     assert re.fullmatch(r"Analysed 160 frames \(15.9 s of footage\) .*: 1 motion event, .*\n", result.output)
 
 
+def test_a_terminal_is_shown_a_progress_bar(leeward, clip, monkeypatch):
+    monkeypatch.setenv("TTY_COMPATIBLE", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    assert "16/16" in leeward("detect", clip, "--every", 10).stderr
+
+
 def test_two_runs_write_the_same_bytes(leeward, clip):
     for run in "ab":
         leeward("detect", clip, "--every", 2, "--masks", run, "--events", f"{run}/events.jsonl")
@@ -93,14 +99,14 @@ def test_memory_does_not_grow_with_the_input(leeward, clip, tmp_path):
     def peak(path):
         tracemalloc.start()
         try:
-            leeward("detect", path, "--masks", "masks", "--events", "events.jsonl")
+            leeward("detect", path, "--every", 4, "--masks", "masks", "--events", "events.jsonl")
             return tracemalloc.get_traced_memory()[1]
         finally:
             tracemalloc.stop()
 
     longer = ffmpeg("-stream_loop", 2, "-i", clip, "-c", "copy", tmp_path / "longer.mp4")
-    leeward("detect", clip)  # loads the kernels
-    assert peak(longer) - peak(clip) < 20 * 320 * 180 * 3
+    leeward("detect", clip, "--every", 4)  # loads the kernels
+    assert peak(longer) - peak(clip) < 40 * 320 * 180  # half of the added masks
 
 
 def test_settings_reach_the_model_and_the_zones(leeward, clip):
@@ -140,6 +146,7 @@ def test_a_bad_option_is_one_line_and_writes_nothing(refusal, clip, tmp_path, op
 def test_a_bad_input_is_one_line_and_keeps_earlier_outputs(refusal, clip, tmp_path):
     Path("empty").mkdir()
     Path("empty.mp4").touch()
+    (write_images(tmp_path / "sequence", ["ROI.png"]) / "input").mkdir()
     Path("notes.txt").write_text("Nothing to see here.\n" * 500)
     Path("unfinished.mp4").write_bytes(clip.read_bytes()[:20_000])
     ffmpeg("-f", "lavfi", "-i", "sine=duration=0.2", "sound.wav")
@@ -149,7 +156,9 @@ def test_a_bad_input_is_one_line_and_keeps_earlier_outputs(refusal, clip, tmp_pa
     Path("events.jsonl").write_text("earlier")
     causes = {
         "absent.mp4": "No such file",
+        "": "INPUT is empty",
         "empty": "no images",
+        "sequence": "did you mean sequence/input",
         "broken": "no readable image",
         "empty.mp4": "not a video",
         "notes.txt": "text, not a video",
