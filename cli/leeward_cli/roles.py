@@ -52,18 +52,22 @@ def listen(host: str, port: int) -> socket.socket:
         ) from None
 
 
-def wait_for_redis(url: str) -> None:
-    waiting = False
+def check_redis(url: str) -> StoreError | None:
+    """Raises for what waiting will not cure, and returns the error if Redis is only away."""
     with connect(url) as client:
-        while True:
-            try:
-                return stamp(client)
-            except WrongPassword:
-                raise ValueError(f"Redis at {public_url(url)} refused the user or password") from None
-            except StoreError as error:
-                if not waiting:
-                    log.warning("Waiting for Redis at %s (%s)", public_url(url), error)
-                waiting = True
+        try:
+            stamp(client)
+        except WrongPassword:
+            raise ValueError(f"Redis at {public_url(url)} refused the user or password") from None
+        except StoreError as error:
+            return error
+    return None
+
+
+def wait_for_redis(url: str) -> None:
+    if error := check_redis(url):
+        log.warning("Waiting for Redis at %s (%s)", public_url(url), error)
+        while check_redis(url):
             time.sleep(REDIS_RETRY_SECONDS)
 
 

@@ -1,4 +1,4 @@
-"""`leeward serve`, `leeward api` and `leeward worker`."""
+"""`leeward serve`, `leeward api`, `leeward worker` and `leeward compile`."""
 
 import os
 import socket
@@ -101,7 +101,7 @@ def api(
             history_length=history_length,
         )
         with roles.listen(host, port) as listener:
-            roles.wait_for_redis(redis_url)
+            roles.check_redis(redis_url)
             roles.run_api(config, listener, None)
 
 
@@ -136,6 +136,16 @@ def worker(
     )
     with one_line_errors(), roles.process(log_level):
         roles.run_worker(config)
+
+
+def compile_kernels() -> None:
+    """Compile every model's kernels into the disk cache now, not when a camera first needs them."""
+    from leeward.models.catalogue import MODELS
+    from leeward.schema.detection import Detection
+    from leeward_workers.warm_up import warm_up
+
+    for model in MODELS:
+        warm_up(Detection.model_validate({"model": model}))
 
 
 def _machine_cores() -> int:

@@ -1,12 +1,13 @@
 """Leeward's own processes, run as a user would run them."""
 
+import contextlib
 import json
 import sys
 
 import httpx
 import psutil
-import redis
 
+from leeward.store.connection import connect
 from tests.support.processes import Process, free_port, wait_for
 
 LEEWARD = [sys.executable, "-m", "leeward_cli"]
@@ -52,9 +53,17 @@ class Api(Role):
         wait_for(lambda: self.http.get("/readyz").is_success)
         return self
 
+    @contextlib.contextmanager
+    def unready(self):
+        """Like `with`, for when Redis is not there yet."""
+        try:
+            yield super().start()
+        finally:
+            self.__exit__()
+
     @property
     def redis(self):
-        return redis.Redis.from_url(self._redis_url or (self.data_dir / "redis" / "url").read_text().strip())
+        return connect(self._redis_url or (self.data_dir / "redis" / "url").read_text().strip())
 
     def add(self, camera, source, **fields):
         reply = self.http.post("/api/v1/cameras", json={"id": camera, "source": source, **fields})
@@ -83,10 +92,10 @@ class Service(Api):
 class Worker(Role):
     """`leeward worker`. Given the same folder as an Api, it shares its recordings."""
 
-    def __init__(self, folder, redis_url, *options, name="worker"):
+    def __init__(self, folder, redis_url, *options, name="worker", env=None):
         folder.mkdir(parents=True, exist_ok=True)
         command = [*LEEWARD, "worker", "--data-dir", folder / "data", *options]
-        super().__init__(command, folder / f"{name}.log", env={"LEEWARD_REDIS_URL": redis_url})
+        super().__init__(command, folder / f"{name}.log", env={"LEEWARD_REDIS_URL": redis_url, **(env or {})})
 
 
 def read_messages(client, camera=None, kind=None):
