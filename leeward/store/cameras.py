@@ -2,15 +2,13 @@
 
 import secrets
 from collections.abc import Callable
-from typing import Any, get_args
-
-from redis.commands.core import AsyncScript
+from typing import get_args
 
 from leeward.schema.camera import Camera, Registration, Secrets
 from leeward.schema.message import MessageType
 from leeward.store import keys
-from leeward.store.connection import BLOCK_MS, AsyncClient, StoreError, uses_sentinel
-from leeward.store.format import FORMAT_VERSION
+from leeward.store.connection import AsyncClient
+from leeward.store.durable import write_durably
 from leeward.store.scripts import script, timestamp
 
 MAX_CAMERAS = 20_000
@@ -54,8 +52,8 @@ class Cameras:
             previous, revision = await self._read(camera)
             new = change(previous)
             stored = new.camera.model_dump_json(), new.secrets.model_dump_json()
-            outcome = await self._write(
-                self._save, camera, revision, secrets.token_hex(8), *stored, MAX_CAMERAS
+            outcome = await write_durably(
+                self._client, self._save, camera, revision, secrets.token_hex(8), *stored, MAX_CAMERAS
             )
             if outcome == b"full":
                 raise TooManyCameras(f"the limit of {MAX_CAMERAS} cameras has been reached")
@@ -64,7 +62,9 @@ class Cameras:
 
     async def delete(self, camera: str) -> bool:
         """Whether it existed. Its history stays."""
-        return bool(await self._write(self._delete, camera, timestamp(), *get_args(MessageType)))
+        return bool(
+            await write_durably(self._client, self._delete, camera, timestamp(), *get_args(MessageType))
+        )
 
     async def _read(self, camera: str) -> tuple[Registration | None, bytes]:
         reads = self._client.pipeline()
@@ -72,18 +72,3 @@ class Cameras:
             reads.hget(key, camera)
         public, secret, revision = await reads.execute()
         return (parse_registration(public, secret), revision) if public else (None, b"")
-
-    async def _write(self, write: AsyncScript, *arguments: str | bytes | int) -> Any:
-        """Under Sentinel a change counts only once a replica has it, so that a failover cannot lose it."""
-        replicated = uses_sentinel(self._client)
-        if replicated and not (await self._client.info("replication")).get("connected_slaves"):
-            raise StoreError("Redis has no replica to confirm a change, so none was made")
-        writes = self._client.pipeline(transaction=False)
-        writes.set(keys.FORMAT, FORMAT_VERSION, nx=True)
-        await write(args=arguments, client=writes)
-        if replicated:
-            writes.wait(1, BLOCK_MS)
-        _, outcome, *confirmations = await writes.execute()
-        if confirmations == [0]:
-            raise StoreError("no Redis replica confirmed the change, so it may be lost; send it again")
-        return outcome
