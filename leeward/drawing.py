@@ -27,7 +27,7 @@ def overlay(picture: Picture, mask: Mask | None, boxes: Iterable[Box]) -> Pictur
     for left, top, right, bottom in boxes:
         start = round(left * width), round(top * height)
         end = round(right * width) - 1, round(bottom * height) - 1
-        cv2.rectangle(canvas, start, end, BOX_COLOUR, max(1, round(width / 400)))
+        cv2.rectangle(canvas, start, end, BOX_COLOUR, max(2, round(width / 400)))
     return canvas
 
 
@@ -36,8 +36,9 @@ def with_notice(picture: Picture | None, text: str) -> Picture:
     canvas = np.full(PLACEHOLDER_SHAPE, 64, np.uint8) if picture is None else _canvas(picture)
     canvas //= 2
     height, width = canvas.shape[:2]
-    natural_width = cv2.getTextSize(text or " ", _FONT, 1, 1)[0][0]
-    scale = min(width / 700, 0.9 * width / natural_width)
+    scale = width / 700
+    while scale > 0.1 and cv2.getTextSize(text, _FONT, scale, 1)[0][0] > 0.94 * width:
+        scale *= 0.9
     (text_width, text_height), _ = cv2.getTextSize(text, _FONT, scale, 1)
     middle = height // 2
     canvas[max(0, middle - text_height * 3 // 2) : middle + text_height * 3 // 2] //= 3

@@ -1,6 +1,7 @@
 """From an opened stream to frames, going on past damage."""
 
 import time
+from collections import deque
 from collections.abc import Iterator
 
 import av
@@ -38,14 +39,16 @@ def video_stream(container: InputContainer) -> VideoStream:
 def decode(container: InputContainer, tap: Tap, timeline: Timeline, stamped: bool = True) -> Iterator[Frame]:
     """The container's frames. If its packets are not `stamped`, they are timed as they arrive."""
     stream = video_stream(container)
-    decoder = _Decoder(stream, container.format.name, tap)
+    has_show_times = container.format.name not in _FORMATS_WITHOUT_SHOW_TIMES
+    decoder = _Decoder(stream, has_show_times, tap)
     tap.opened(stream.codec_context.name)
     tick = float(stream.time_base or 0)
     try:
         for packet in container.demux(stream):
             if not packet.size:
                 continue
-            stamp = time.monotonic() if not stamped else None if packet.pts is None else packet.pts * tick
+            ticks = packet.pts if has_show_times else packet.dts
+            stamp = time.monotonic() if not stamped else None if ticks is None else ticks * tick
             yield from decoder.frames(packet, timeline.time(stamp, stream.codec_context.has_b_frames))
         yield from decoder.rest()
     except (av.ExitError, TimeoutError):
@@ -55,13 +58,14 @@ def decode(container: InputContainer, tap: Tap, timeline: Timeline, stamped: boo
 
 
 class _Decoder:
-    def __init__(self, stream: VideoStream, format_name: str, tap: Tap) -> None:
+    def __init__(self, stream: VideoStream, has_show_times: bool, tap: Tap) -> None:
         self._context = context = stream.codec_context
         context.thread_count = 1  # threads add delay and CPU, and hide damage
-        context.options = dict(LIMITS)
+        context.options = LIMITS | {"flags": "output_corrupt"}  # or H.265 drops such frames unannounced
         self._check_size()
         self._tap = tap
-        self._has_show_times = format_name not in _FORMATS_WITHOUT_SHOW_TIMES
+        self._has_show_times = has_show_times
+        self._unshown: deque[float] = deque()
         self._coding: Coding | None = None
         self._joined = False
         self._passing = False
@@ -76,6 +80,9 @@ class _Decoder:
         pictures, damaged = [], not self._joined
         if self._joined and not self._passing:
             packet.pts, packet.dts = round(shown * TICKS), None
+            if len(self._unshown) > self._context.reorder_depth:
+                self._unshown.popleft()  # its picture was lost
+            self._unshown.append(shown)
             try:
                 pictures = self._context.decode(packet)
                 damaged = packet.is_corrupt or any(picture.is_corrupt for picture in pictures)
@@ -110,7 +117,8 @@ class _Decoder:
             self._coding = Coding(context.name, context.extradata, size, context.reorder_depth)
 
     def _frame(self, picture: av.VideoFrame) -> Frame:
-        shown = (picture.pts or 0) / TICKS
+        in_order = self._unshown.popleft() if self._unshown else None
+        shown = (picture.pts or 0) / TICKS if self._has_show_times or in_order is None else in_order
         if self._mended_at is not None and shown >= self._mended_at - 1 / TICKS:
             self._damaged_since = self._mended_at = None
         since = self._damaged_since

@@ -5,10 +5,10 @@ import errno
 import av
 
 NOT_VIDEO = "this is not a video stream, or not one in a supported format"
+NO_ANSWER = "the host does not answer in time; it may be off or unreachable"
 SILENT = "the camera has stopped sending pictures"
 
 _UNREACHABLE = "the host is unreachable; check the address and the network"
-_NO_ANSWER = "the host does not answer in time; it may be off or unreachable"
 _DROPPED = "the camera closed the connection; check that the scheme and the port are right"
 
 _BY_TYPE: dict[type[Exception], str] = {
@@ -18,7 +18,7 @@ _BY_TYPE: dict[type[Exception], str] = {
     av.HTTPBadRequestError: "the camera rejected the request; check the path",
     av.HTTPClientError: "the camera turned the request down; it may have too many viewers",
     av.HTTPServerError: "the camera reported an error of its own; it may be starting up or busy",
-    av.ExitError: _NO_ANSWER,
+    av.ExitError: NO_ANSWER,
     av.InvalidDataError: NOT_VIDEO,
     av.ProtocolNotFoundError: NOT_VIDEO,
     EOFError: _DROPPED,
@@ -27,10 +27,10 @@ _BY_NUMBER = {
     errno.ECONNREFUSED: "the connection was refused; check the address and the port",
     errno.EHOSTUNREACH: _UNREACHABLE,
     errno.ENETUNREACH: _UNREACHABLE,
-    errno.ETIMEDOUT: _NO_ANSWER,
+    errno.ETIMEDOUT: NO_ANSWER,
     errno.ECONNRESET: _DROPPED,
     errno.EPIPE: _DROPPED,
-    errno.EINVAL: NOT_VIDEO,  # a format or protocol that is not on the list
+    errno.EINVAL: f"{NOT_VIDEO}, or it leads to a scheme that is not allowed",
 }
 
 

@@ -3,20 +3,28 @@
 import threading
 from contextlib import contextmanager
 
+import cv2
+import numpy as np
+
 from leeward.schema.camera import CameraInput
 from leeward_workers.camera.run import CameraRun
 from leeward_workers.outlet import Outlet
 from tests.support.processes import wait_for
+from tests.support.rtsp import WALKER
 
 COMPILING = 240  # seconds that a camera's first analysis may take on a cold, loaded machine
 
 
 class Rig:
-    def __init__(self, folder, source, **settings):
+    def __init__(self, folder, source, media_dir=None, **settings):
         self.settings = {"id": "gate", "source": source, "cooldown": 1, **settings}
         self.recordings = folder / "recordings"
         self.outlet = Outlet(threading.Event())
-        self.run = CameraRun(self._registration(), self.outlet, folder, self.recordings)
+        self.on_message = lambda message: None
+        """Called as each message is sent, before anything else can happen."""
+        send = self.outlet.message
+        self.outlet.message = lambda message: (self.on_message(message), send(message))
+        self.run = CameraRun(self._registration(), self.outlet, media_dir or folder, self.recordings)
         self._messages = []
 
     def _registration(self):
@@ -61,10 +69,19 @@ class Rig:
 
 
 @contextmanager
-def running(folder, source, **settings):
-    rig = Rig(folder, source, **settings)
+def running(folder, source, media_dir=None, **settings):
+    rig = Rig(folder, source, media_dir, **settings)
     rig.run.start()
     try:
         yield rig
     finally:
         rig.stop()
+
+
+def decoded(data):
+    """A JPEG's or PNG's pixels."""
+    return cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_UNCHANGED)
+
+
+def walker_share(picture):
+    return np.mean(np.abs(picture.astype(int) - WALKER).max(axis=2) < 30)

@@ -24,6 +24,6 @@ def frames(address: Address, media_dir: Path | None, tap: Tap) -> Generator[Fram
 
 def _rendered(scene: Scene) -> Iterator[Frame]:
     for index in count():
-        picture = av.VideoFrame.from_numpy_buffer(scene.render(index / FPS), "bgr24")
+        picture = av.VideoFrame.from_ndarray(scene.render(index / FPS), "bgr24")
         picture.key_frame = True  # type: ignore[misc]  # the stub leaves out the setter
         yield Frame(picture, index / FPS)

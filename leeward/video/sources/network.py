@@ -4,6 +4,7 @@ import errno
 import ipaddress
 import socket
 import ssl
+import time
 
 import av
 import certifi
@@ -11,7 +12,7 @@ from av.container import InputContainer
 
 from leeward.schema.address import Address
 from leeward.video.decoding import LIMITS
-from leeward.video.failure import SourceFailure, explain
+from leeward.video.failure import NO_ANSWER, SourceFailure, explain
 
 OPEN_TIMEOUT = 8.0  # seconds
 LOCAL_DOMAINS = (".local", ".lan", ".home", ".home.arpa", ".internal", ".localdomain")
@@ -26,6 +27,7 @@ def connect(
     options = options | LIMITS | {"tls_verify": str(int(checked)), "http_proxy": ""}
     if checked:
         options["ca_file"] = ssl.get_default_verify_paths().cafile or certifi.where()
+    deadline = time.monotonic() + OPEN_TIMEOUT
     try:
         return av.open(
             address.signed_url,
@@ -36,7 +38,9 @@ def connect(
         )
     except av.FFmpegError as error:
         words = explain(error)
-        if error.errno == errno.EIO:  # FFmpeg's one answer for all of these
+        if time.monotonic() >= deadline:  # the error is then whatever was being waited for
+            words = NO_ANSWER
+        elif error.errno == errno.EIO:  # FFmpeg's one answer for all of these
             if not _resolves(host):
                 words = "the host name is unknown; check its spelling"
             elif secure:

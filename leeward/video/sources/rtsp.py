@@ -5,12 +5,14 @@ from pathlib import Path
 
 from leeward.schema.address import Address
 from leeward.video.decoding import decode
+from leeward.video.failure import SourceFailure
 from leeward.video.frame import Frame
 from leeward.video.sources.network import connect
 from leeward.video.tap import Tap
 from leeward.video.timeline import Timeline
 
 READ_TIMEOUT = 4.0  # seconds; it takes two, since the first only flushes the last picture
+LONGEST_LOGIN = 127  # once percent-encoded; FFmpeg would cut a longer one short
 
 OPTIONS = {
     "rtsp_transport": "tcp",
@@ -23,7 +25,10 @@ OPTIONS = {
 
 
 def frames(address: Address, media_dir: Path | None, tap: Tap) -> Generator[Frame, None, None]:
-    protocols = "tcp,tls" if address.scheme == "rtsps" else "tcp"
+    if len(address.signed_url) - len(address.url) > LONGEST_LOGIN + len("@"):
+        raise SourceFailure(f"the user name and password are too long: RTSP takes {LONGEST_LOGIN} characters")
+    # A redirect must keep to the scheme. FFmpeg drops the password if it leads to another host or port.
+    protocols = "rtsps,tls,tcp" if address.scheme == "rtsps" else "rtsp,tcp"
     with connect(address, OPTIONS | {"protocol_whitelist": protocols}, READ_TIMEOUT, "rtsp") as container:
         timeline = Timeline()
         timeline.time(-timeline.interval)  # timestamps count from the first packet, which itself has none

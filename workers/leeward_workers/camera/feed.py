@@ -77,6 +77,7 @@ class Feed(Tap):
         self.inbox.ring()
 
     def wait(self, seconds: float) -> None:
+        self._backlog.clear()
         if self._retired.wait(seconds):
             raise _Retired
 

@@ -8,7 +8,7 @@ FIRST_RETRY = 0.25  # seconds
 SLOWEST_RETRY = 5.0
 SETTLED_AFTER = 10.0  # seconds without a failure, after which retries are quick again
 BACKLOG = 2.0  # seconds behind the camera, for as long, before packets are passed over
-DRIFT = 0.01  # the most that a camera's clock is taken to run slow
+DRIFT = 0.001  # the most that a camera's clock is taken to run slow
 
 
 class Clock:
@@ -73,6 +73,10 @@ class Backlog:
         self._patience = BACKLOG
         self._skipped_at: float | None = None
 
+    def clear(self) -> None:
+        """The reader has time to spare, so nothing is queueing."""
+        self._least_delay = float("inf")
+
     def should_skip(self, source_time: float, arrival: float, keyframe: bool) -> bool:
         """Whether to pass over packets from this one to the next keyframe."""
         delay = arrival - source_time
@@ -84,8 +88,9 @@ class Backlog:
                 return True
             if late >= self._skipped_at:  # there was no queue: the camera's timestamps run slow
                 self._least_delay, self._patience, late = delay, 2 * self._patience, 0
-            self._skipped_at = None
-        if late < self._patience:
+            self._skipped_at = late if late > LEEWAY else None
+            self._late_since = None
+        elif late < self._patience:
             self._late_since = None
         elif self._late_since is None:
             self._late_since = arrival
