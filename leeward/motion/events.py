@@ -1,13 +1,13 @@
 """The life of a camera's motion events: one start, some updates, one end."""
 
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from math import inf
 
 from leeward.motion.tracks import Track
 from leeward.schema import message as schema
-from leeward.schema.base import Box
 from leeward.schema.message import Message, MessageType
 
 UPDATE_INTERVAL = 2.0  # seconds between updates while things move
@@ -32,7 +32,6 @@ class _Event:
     """Each zone that has had motion, and when it last had."""
     peak: float = 0.0
     best_worth: float = 0.0
-    best_boxes: tuple[Box, ...] = ()
     best_tracks: tuple[schema.Track, ...] = ()
 
 
@@ -66,7 +65,7 @@ class Events:
             event = self._event = _Event(self._new_id(time), time, time)
         if tracks:
             self._observe(event, tracks, time)
-        zones = tuple(sorted(name for name, seen in event.zones.items() if time - seen <= self.cooldown))
+        zones = tuple(sorted(name for name, seen in event.zones.items() if time - seen < self.cooldown))
         silence = time - event.told
         if not (
             starting
@@ -85,6 +84,11 @@ class Events:
             return []
         zones = tuple(sorted(event.zones))
         return [self._message("motion.ended", event, time, zones, event.best_tracks, reason)]
+
+    def keep_zones(self, names: Collection[str]) -> None:
+        """Any other zone has been removed or switched off, and goes quiet at once."""
+        if self._event:
+            self._event.zones |= {name: -inf for name in self._event.zones if name not in names}
 
     def scene_changed(self, time: float, reason: str) -> Message:
         moment = datetime.fromtimestamp(time, UTC)

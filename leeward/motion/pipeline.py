@@ -2,16 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-
-import cv2
-import numpy as np
+from itertools import count
+from math import inf
 
 from leeward.arrays import Mask, Picture
 from leeward.models.catalogue import build
 from leeward.motion.events import Events, random_event_id
 from leeward.motion.tracks import Track
+from leeward.motion.view import View
 from leeward.schema.detection import Detection
 from leeward.schema.message import Message
+
+GAP = 3.0  # seconds without a frame that break all tracks
+GAP_INTERVALS = 4  # and that many times the interval before, for cameras that are always so slow
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +22,7 @@ class Analysis:
     """What one frame showed."""
 
     mask: Mask
+    """The model's, less the ignore zones."""
     tracks: tuple[Track, ...]
     """The objects that count as motion."""
     messages: list[Message]
@@ -39,36 +43,49 @@ class Pipeline:
         self, settings: Detection, camera: str, new_event_id: Callable[[float], str] = random_event_id
     ) -> None:
         self.settings = settings
-        self._model = build(settings.model, settings.sensitivity)
-        self._events = Events(camera, new_event_id, 5.0)
-        self._shape: tuple[int, ...] = ()
-        self._time = self._start = 0.0
+        self._model = build(settings.model)
+        self._events = Events(camera, new_event_id, settings.cooldown)
+        self._track_ids = count(1)
+        self._view: View | None = None
+        self._time, self._interval = 0.0, inf
 
     def configure(self, settings: Detection) -> None:
-        """Take new settings, keeping the background unless the model or the width changed."""
+        """Take new settings, keeping the background unless the model or the pictures' size changes."""
+        if settings == self.settings:
+            return
         if settings.model != self.settings.model:
-            self._model, self._shape = build(settings.model), ()
-        self._model.sensitivity = settings.sensitivity
-        self.settings = settings
+            self._model, self._view = build(settings.model), None
+        self.settings, self._events.cooldown = settings, settings.cooldown
+        self._events.keep_zones({zone.name for zone in settings.zones if zone.enabled and not zone.ignore})
+        if self._view:
+            self._view.configure(settings, self._time)
+            self._model.sensitivity = self._view.zones.sensitivity
 
     def process(self, picture: Picture, time: float) -> Analysis:
         """Analyse a shrunk BGR picture taken `time` seconds after the Unix epoch."""
-        if picture.shape != self._shape:
+        view, events = self._view, self._events
+        if view is None or view.shape != picture.shape[:2]:
             self._model.reset()
-            self._shape, self._start = picture.shape, time
+            mask = self._model.apply(picture, time)
+            view = self._view = View(picture, time, self.settings, self._track_ids)
+            self._model.sensitivity = view.zones.sensitivity
+        else:
+            mask = self._model.apply(picture, time)
+            interval = time - self._time
+            if interval > max(GAP, GAP_INTERVALS * self._interval):
+                view.resume(time)
+            self._interval = interval
         self._time = time
-        mask = self._model.apply(picture, time)
-        learning = time - self._start < 1
-        tracks = []
-        height, width = mask.shape
-        boxes = cv2.connectedComponentsWithStats(mask)[2][1:] if not learning else np.empty((0, 5))
-        for x, y, w, h, area in boxes.tolist():
-            if area >= 4 * self.settings.min_area * mask.size:
-                box = x / width, y / height, (x + w) / width, (y + h) / height
-                tracks.append(Track(len(tracks) + 1, box, area / mask.size, (), ()))
-        events = self._events
+        if view.zones.watched is not None:
+            mask = mask & view.zones.watched
+        tracks, change, flooded = view.study(picture, mask, time)
+        if flooded:
+            self._model.reset()
+            mask = self._model.apply(picture, time)
         messages = events.update(tracks, time)
-        return Analysis(mask, tuple(tracks), messages, events.id, events.zones, events.best, learning)
+        if change:
+            messages.append(events.scene_changed(time, change))
+        return Analysis(mask, tracks, messages, events.id, events.zones, events.best, view.is_learning(time))
 
     def finish(self, reason: str) -> list[Message]:
         """End the open event now. Motion that goes on opens a new one."""

@@ -124,4 +124,4 @@ class Painter:
 
 
 def _pixels(points: Sequence[Point] | NDArray[np.floating]) -> NDArray[np.int32]:
-    return (np.asarray(points) * (WIDTH, HEIGHT)).round().astype(np.int32)
+    return np.asarray(np.multiply(points, (WIDTH, HEIGHT)).round(), np.int32)

@@ -58,7 +58,7 @@ class Sway(Layer):
         weights = (gust * np.sin(self._speeds * time + self._phases)).astype(np.float32)
         shift = np.einsum("w,wp->p", weights, self._fields).reshape(*self._grid[::-1], 2)
         source = cv2.add(cv2.resize(shift, self._size), self._rest)
-        bent = cv2.remap(region, source, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+        bent = cv2.remap(region, source, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         region[:] = bent[: region.shape[0], : region.shape[1]]
 
 

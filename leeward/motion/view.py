@@ -1,0 +1,98 @@
+"""All that is known about a camera's view at one picture size, but for the model's background."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from leeward.arrays import Mask, Picture
+from leeward.motion.backdrop import Backdrop
+from leeward.motion.blobs import Blob, find_blobs
+from leeward.motion.candidate import Caution
+from leeward.motion.changes import ChangeWatch, Reason
+from leeward.motion.grid import cell_size, pooled
+from leeward.motion.tracks import Track, Tracker
+from leeward.motion.zones import ZoneMap
+from leeward.schema.detection import Detection
+
+LEARNING = 1.0  # seconds after a start in which nothing is reported
+YOUNG = 2.5  # seconds after a start in which an object must travel to count
+SETTLING = 0.5  # the same after a scene change, a gap or new settings
+GLANCE = 0.29  # seconds between looks at the whole picture, while little is in the mask
+BUSY = 0.15  # of the picture in the mask, from which every frame gets that look
+FLOODED = 0.2  # of the picture: a model that marks this much during a scene change starts again
+RESTART_INTERVAL = 0.3  # seconds
+
+
+class Sighting(NamedTuple):
+    tracks: tuple[Track, ...]
+    change: Reason | None
+    """A scene change to announce."""
+    flooded: bool
+    """The model has not coped with a scene change, and should start again."""
+
+
+class View:
+    def __init__(self, picture: Picture, time: float, settings: Detection, track_ids: Iterator[int]) -> None:
+        self.shape = picture.shape[0], picture.shape[1]
+        self._side = cell_size(self.shape)
+        cells = self._cells(picture)
+        self._grid = cells.shape[0], cells.shape[1]
+        self.zones = ZoneMap(settings, self.shape, self._grid)
+        self.tracker = Tracker(self._grid, track_ids)
+        self._watch = ChangeWatch(cells, time)
+        self._backdrop = Backdrop(cells, time)
+        self._first = self._start = time
+        self._wary_until = time + YOUNG
+
+    def configure(self, settings: Detection, time: float) -> None:
+        """What a new sensitivity or a lifted ignore zone brings into the mask has not just arrived."""
+        self.zones = ZoneMap(settings, self.shape, self._grid)
+        self._wary_until = max(self._wary_until, time + SETTLING)
+
+    def resume(self, time: float) -> None:
+        """Carry on after a gap, across which nothing can be followed."""
+        self.tracker.candidates.clear()
+        self._wary_until = time + YOUNG
+
+    def is_learning(self, time: float) -> bool:
+        return time - self._start < LEARNING
+
+    def study(self, picture: Picture, mask: Mask, time: float) -> Sighting:
+        marked = cv2.countNonZero(mask) / mask.size
+        watch, learning = self._watch, self.is_learning(time)
+        due = learning or watch.reason is not None or time - self._backdrop.time >= GLANCE
+        blobs: list[Blob] = []
+        change = None
+        if due or marked:
+            cells = self._cells(picture)
+            grid = np.asarray(
+                cv2.threshold(pooled(mask, self._side), 127, 255, cv2.THRESH_BINARY)[1], np.uint8
+            )
+            if due or marked > BUSY:
+                change = watch.look(cells, time)
+            if change:
+                self._backdrop = Backdrop(cells, time)
+            elif marked:
+                blobs = find_blobs(grid, cells, self._backdrop, self.zones)
+            if due:
+                self._backdrop.learn(cells, grid, time)
+            if time - self._first < LEARNING:
+                change = None  # a camera that has just started is still finding its exposure
+            if watch.changing and marked > FLOODED and time - self._start > RESTART_INTERVAL:
+                self._start, self._backdrop = time, Backdrop(cells, time)
+                self.resume(time)
+                return Sighting((), change, flooded=True)
+            if watch.reason:
+                self._wary_until = max(self._wary_until, time + SETTLING)
+                blobs = [blob for blob in blobs if blob.area < FLOODED * grid.size]
+        if learning or watch.reason in ("moved", "covered"):
+            caution = Caution.BLIND
+        else:
+            caution = Caution.WARY if time < self._wary_until else Caution.NONE
+        return Sighting(self.tracker.update(blobs, time, caution), change, flooded=False)
+
+    def _cells(self, picture: Picture) -> Picture:
+        cells = pooled(picture, self._side)
+        return cells if cells.ndim == 3 else np.asarray(cv2.cvtColor(cells, cv2.COLOR_GRAY2BGR))
