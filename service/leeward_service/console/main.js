@@ -22,6 +22,8 @@ const ROUTES = [
   { path: /^\/webhooks$/, section: "Webhooks", page: webhooksPage, edits: true },
 ];
 
+const SPINNER_AFTER_MS = 150; // until then the old page stays, which spares a flash
+
 const main = document.getElementById("page");
 let visit = new AbortController();
 
@@ -40,14 +42,17 @@ async function show() {
   visit.abort();
   visit = new AbortController();
   const { signal } = visit;
-  main.replaceChildren(loading());
+  main.inert = true;
+  const slow = setTimeout(() => signal.aborted || main.replaceChildren(loading()), SPINNER_AFTER_MS);
   let page;
   try {
     page = await build(signal);
   } catch (error) {
     page = failure(error, show, signal);
   }
+  clearTimeout(slow);
   if (signal.aborted) return;
+  main.inert = false;
   main.replaceChildren(page);
   document.title = `${page.querySelector("h1, h2").textContent} · Leeward`;
   scrollTo(0, 0);

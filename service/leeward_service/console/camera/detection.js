@@ -63,7 +63,14 @@ function controls(settings, previewArea) {
       sensitivity.element,
       area.element,
       field("Model", model, modelNote),
-      h("details", h("summary", "Advanced"), h("div.stack", numbers.map((number) => number.element))),
+      h(
+        "details",
+        h("summary", "Advanced"),
+        h(
+          "div.stack",
+          numbers.map((number) => number.element),
+        ),
+      ),
     ],
     update(camera) {
       const { type, ...parameters } = camera.model;

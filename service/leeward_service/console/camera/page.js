@@ -18,6 +18,7 @@ import { Settings } from "./settings.js";
 import { ZoneEditor } from "./zone-editor.js";
 import { zonesPanel } from "./zone-list.js";
 
+const FLASH_MS = 2500;
 const CROSSING = "A zone’s edges may not cross. Go round its outline in order.";
 
 export function cameraPage({ id, signal }) {
@@ -85,11 +86,12 @@ async function remove(id) {
 /** `previewArea(share)` shows on the picture how large that share of it is. */
 function stage(id, settings, editor, signal) {
   const picture = new LivePicture(id, chosenKind(), signal);
-  const sample = h("span.area-sample", { hidden: true });
+  const sample = h("span.area-sample");
   const frame = h("div.frame", picture.element, editor.layers, sample);
   const screen = h("div.screen", frame);
   const saved = h("span.saved", icon("check"), "Saved");
-  const enlarge = document.fullscreenEnabled && iconButton("expand", "Full screen", () => screen.requestFullscreen());
+  const enlarge =
+    document.fullscreenEnabled && iconButton("expand", "Full screen", () => screen.requestFullscreen());
   let aspect = 16 / 9;
 
   function fit() {
@@ -100,27 +102,43 @@ function stage(id, settings, editor, signal) {
   }
   fit();
   fleet.on("change", fit, signal);
-  settings.on("saved", () => saved.animate({ visibility: "visible", opacity: [1, 1, 0] }, 2000));
+  settings.on("saved", () => flash(saved));
   return {
     element: h(
       "section.viewer",
       { "aria-label": "Live view" },
-      screen,
+      h("div.mount", screen),
       editor.toolbar,
-      h("div.view-tools", kindChooser((kind) => picture.show(kind)), saved, enlarge),
+      h(
+        "div.view-tools",
+        kindChooser((kind) => picture.show(kind)),
+        saved,
+        enlarge,
+      ),
     ),
     previewArea(share) {
-      sample.hidden = share === null;
+      flash(sample);
       sample.style.width = `${100 * Math.sqrt(share / aspect)}%`;
     },
   };
+}
+
+function flash(element) {
+  element.animate({ visibility: ["visible", "visible"], opacity: [1, 1, 1, 0] }, FLASH_MS);
 }
 
 function streamPanel(id, settings, signal) {
   const body = h("div.stack");
   function update() {
     if (!getSelection().isCollapsed && body.contains(getSelection().anchorNode)) return;
-    const { source_size: size, fps, lag_seconds: lag, worker, counters, recording_error: fault } = fleet.status(id);
+    const {
+      source_size: size,
+      fps,
+      lag_seconds: lag,
+      worker,
+      counters,
+      recording_error: fault,
+    } = fleet.status(id);
     setChildren(
       body,
       fault && verdict("bad", "Not recording.", sentence(fault)),

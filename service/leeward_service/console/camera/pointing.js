@@ -40,7 +40,9 @@ export function place(element, [x, y]) {
 export function drag(down, surface, move) {
   const gesture = new AbortController();
   const listen = (name, listener) =>
-    addEventListener(name, (event) => event.pointerId === down.pointerId && listener(event), { signal: gesture.signal });
+    addEventListener(name, (event) => event.pointerId === down.pointerId && listener(event), {
+      signal: gesture.signal,
+    });
   let moving = false;
   listen("pointermove", (event) => {
     moving ||= Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) > DRAG_PIXELS;

@@ -12,10 +12,14 @@ export class Settings extends Emitter {
   constructor(id, signal) {
     super();
     this.#saved = fleet.cameras.get(id);
-    fleet.on("cameras", () => {
-      this.#saved = fleet.cameras.get(id) ?? this.#saved;
-      this.emit("change");
-    }, signal);
+    fleet.on(
+      "cameras",
+      () => {
+        if (!this.#unsaved.length) this.#saved = fleet.cameras.get(id) ?? this.#saved;
+        this.emit("change");
+      },
+      signal,
+    );
   }
 
   get current() {
@@ -53,7 +57,7 @@ export class Settings extends Emitter {
     const path = `/cameras/${this.#saved.id}`;
     let camera, refusal;
     try {
-      camera = await api.patch(path, changes(await api.get(path), batch));
+      camera = this.#saved = await api.patch(path, changes(await api.get(path), batch));
     } catch (error) {
       refusal = error;
     }

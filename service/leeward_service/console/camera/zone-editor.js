@@ -35,8 +35,8 @@ export class ZoneEditor extends Emitter {
           this.#dragged = polygon;
           this.#render();
         },
-        commit: (polygon) => this.#settings.setZone(name, { polygon }),
-        done: () => this.#leave(),
+        commit: (polygon) => this.#settings.setZone(this.selected, { polygon }),
+        done: () => this.leave(),
       });
     this.#use(name === null ? null : handles());
   }
@@ -51,11 +51,16 @@ export class ZoneEditor extends Emitter {
       this.emit("drawn");
     };
     this.selected = null;
-    this.#use(zoneSketch({ ignore, finish, cancel: () => this.#leave() }));
+    this.#use(zoneSketch({ ignore, finish, cancel: () => this.leave() }));
     this.#tool.layer.focus();
   }
 
-  #leave() {
+  rename(before, after) {
+    if (this.selected === before) this.selected = after;
+    this.#settings.setZone(before, { name: after });
+  }
+
+  leave() {
     const name = this.selected;
     this.select(null);
     this.emit("done", name);

@@ -61,7 +61,10 @@ export function zoneHandles({ preview, commit, done }) {
       },
     });
     onArrows(element, (step) => polygon.with(index, shifted([polygon[index]], step)[0]));
-    return { element, update: () => place(element, polygon[index]).classList.toggle("chosen", chosen === index) };
+    return {
+      element,
+      update: () => place(element, polygon[index]).classList.toggle("chosen", chosen === index),
+    };
   }
 
   function edge(index) {
@@ -90,6 +93,14 @@ export function zoneHandles({ preview, commit, done }) {
   onArrows(body, (step) => shifted(polygon, step));
   layer.addEventListener("keydown", ({ key }) => key === "Escape" && done());
 
-  const help = h("p", h("strong", "Drag the zone or its corners; a small dot adds one. "), h("span.keys", KEYS));
-  return { layer, tools: [help, h("div.actions", removeButton, button("Done", done, { look: "primary" }))], show };
+  const help = h(
+    "p",
+    h("strong", "Drag the zone or its corners; a small dot adds one. "),
+    h("span.keys", KEYS),
+  );
+  return {
+    layer,
+    tools: [help, h("div.actions", removeButton, button("Done", done, { look: "primary" }))],
+    show,
+  };
 }

@@ -12,7 +12,10 @@ const WORDS = { off: "Off", ignored: "Ignored", moving: "Motion", watched: "Quie
 
 export function zonesPanel(settings, editor, previewArea) {
   const list = h("ul.zone-list");
-  const note = h("p.hint", "Motion counts everywhere but in ignored areas. A zone tells you where, and can be tuned apart.");
+  const note = h(
+    "p.hint",
+    "Motion counts everywhere but in ignored areas. Zones say where it was, and each can have its own tuning.",
+  );
   const drawButton = button("Draw zone", () => editor.draw(false), { symbol: "zone" });
   const ignoreButton = button("Ignore area", () => editor.draw(true), { symbol: "ignore" });
   // A row is keyed by its place, so that it stays, with the focus in it, when its zone is renamed.
@@ -91,15 +94,15 @@ function zoneDetails(zone, settings, editor, previewArea) {
     if (after !== before && settings.current.zones.some((other) => other.name === after)) {
       toastFailure("Not renamed.", new Error(`Another zone is named “${after}”.`));
     } else if (after) {
-      editor.selected = after;
-      settings.setZone(before, { name: after });
-      editor.select(after);
+      editor.rename(before, after);
     }
     name.value = zone().name;
   }
   async function remove() {
     const removed = zone();
-    if (await settings.removeZone(removed.name)) toast(`Deleted “${removed.name}”.`, () => settings.addZone(removed));
+    const removal = settings.removeZone(removed.name);
+    editor.leave();
+    if (await removal) toast(`Deleted “${removed.name}”.`, () => settings.addZone(removed));
   }
 
   return {
@@ -108,7 +111,11 @@ function zoneDetails(zone, settings, editor, previewArea) {
       field("Zone name", name),
       sensitivity.element,
       area.element,
-      h("div.row", h("label.check", ignore, "Ignore motion here"), button("Delete zone", remove, { look: "link.bad" })),
+      h(
+        "div.row",
+        h("label.check", ignore, "Ignore motion here"),
+        button("Delete zone", remove, { look: "link.bad" }),
+      ),
     ),
     update() {
       const camera = settings.current;

@@ -17,19 +17,26 @@ export function zoneState(zone, status) {
 
 export function zoneShapes(choose) {
   const layer = h("div.layer.shapes", { "aria-hidden": "true" });
-  const showRows = keyedList(layer, ({ zone }) => zone.name, ({ zone: { name } }) => {
-    const shape = svg("polygon", { onclick: () => choose(name) });
-    const [hatching, label] = [h("div.hatching"), h("span.zone-name")];
-    const element = h("div", hatching, drawingSurface(shape), label);
-    const update = ({ zone: { polygon }, state }) => {
-      element.className = state;
-      shape.setAttribute("points", pointsAttribute(polygon));
-      hatching.style.clipPath = `polygon(${polygon.map(([x, y]) => `${100 * x}% ${100 * y}%`)})`;
-      setText(place(label, labelPlace(polygon)), name);
-    };
-    return { element, update };
-  });
-  return { layer, show: (zones, status) => showRows(zones.map((zone) => ({ zone, state: zoneState(zone, status) }))) };
+  const showRows = keyedList(
+    layer,
+    ({ zone }) => zone.name,
+    ({ zone: { name } }) => {
+      const shape = svg("polygon", { onclick: () => choose(name) });
+      const [hatching, label] = [h("div.hatching"), h("span.zone-name")];
+      const element = h("div", hatching, drawingSurface(shape), label);
+      const update = ({ zone: { polygon }, state }) => {
+        element.className = state;
+        shape.setAttribute("points", pointsAttribute(polygon));
+        hatching.style.clipPath = `polygon(${polygon.map(([x, y]) => `${100 * x}% ${100 * y}%`)})`;
+        setText(place(label, labelPlace(polygon)), name);
+      };
+      return { element, update };
+    },
+  );
+  return {
+    layer,
+    show: (zones, status) => showRows(zones.map((zone) => ({ zone, state: zoneState(zone, status) }))),
+  };
 }
 
 /** The corner nearest the picture's top left, where a label hides the least. */

@@ -6,7 +6,7 @@ import { arrowStep, place, pointAt, pointsAttribute, shifted } from "./pointing.
 import { drawingSurface } from "./zone-shapes.js";
 
 const SAME_CORNER_PIXELS = 12;
-const KEYS = "Arrow keys move the cross, Space places a corner, Enter finishes and Escape cancels.";
+const KEYS = "Arrow keys aim, Space marks, Enter finishes.";
 
 /** Gives the layer for the picture and the tools for under it. `finish` is handed the corners. */
 export function zoneSketch({ ignore, finish, cancel }) {
@@ -30,13 +30,19 @@ export function zoneSketch({ ignore, finish, cancel }) {
     place(cross, cursor);
   }
   function renderCorners() {
-    setChildren(dots, corners.map((corner) => place(h("span.corner"), corner)));
+    setChildren(
+      dots,
+      corners.map((corner) => place(h("span.corner"), corner)),
+    );
     undoButton.disabled = !corners.length;
     finishButton.disabled = corners.length < 3;
     render();
   }
   function isAtCursor(corner) {
-    const [dx, dy] = [(corner[0] - cursor[0]) * layer.clientWidth, (corner[1] - cursor[1]) * layer.clientHeight];
+    const [dx, dy] = [
+      (corner[0] - cursor[0]) * layer.clientWidth,
+      (corner[1] - cursor[1]) * layer.clientHeight,
+    ];
     return Math.hypot(dx, dy) < SAME_CORNER_PIXELS;
   }
   /** Going back to the first corner closes the shape, and so does a double click on the last. */

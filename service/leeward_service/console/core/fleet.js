@@ -14,7 +14,8 @@ class Fleet extends Emitter {
   cameras = new Map();
   #statuses = new Map();
   #outage = false;
-  #edits = 0;
+  #asked = 0; // answers are numbered, so that a slow one cannot replace a later one
+  #answered = 0;
   #refreshing = false;
 
   constructor() {
@@ -39,13 +40,14 @@ class Fleet extends Emitter {
   }
 
   async load() {
-    const edits = this.#edits;
+    const turn = ++this.#asked;
     const [{ role }, cameras, statuses] = await Promise.all([
       this.role ? this : api.get("/session"),
       api.get("/cameras"),
       live.up ? null : api.get("/status"),
     ]);
-    if (edits !== this.#edits) return; // this answer may be older than the edit
+    if (turn < this.#answered) return;
+    this.#answered = turn;
     this.role = role;
     if (statuses) this.#statuses = new Map(Object.entries(statuses));
     this.#keep(cameras);
@@ -53,7 +55,7 @@ class Fleet extends Emitter {
 
   /** Takes in a camera that this tab has just saved. */
   put(camera) {
-    this.#edits++;
+    this.#answered = ++this.#asked;
     this.#keep([...this.cameras.set(camera.id, camera).values()]);
   }
 

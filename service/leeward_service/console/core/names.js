@@ -9,6 +9,10 @@ export function unusedName(base, taken, separator = " ") {
 
 /** An id for a camera of this name: "Façade nord" gives "facade-nord". */
 export function idFor(name, taken) {
-  const words = name.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().match(/[a-z0-9]+/g);
+  const words = name
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .toLowerCase()
+    .match(/[a-z0-9]+/g);
   return unusedName(words?.join("-").slice(0, 56) ?? "camera", taken, "-");
 }

@@ -4,7 +4,11 @@ const INTERVAL_MS = 2000;
 export async function startPolling(refresh, element, signal) {
   async function poll() {
     if (signal.aborted) return;
-    if (!document.hidden) element.inert = await refresh().then(() => false, () => true);
+    if (!document.hidden)
+      element.inert = await refresh().then(
+        () => false,
+        () => true,
+      );
     setTimeout(poll, INTERVAL_MS);
   }
   await refresh();

@@ -16,39 +16,45 @@ const NOTICES = {
 };
 
 /** `feed` gives the player the events before and after this one. */
-export function messageCard(message, feed) {
-  return { element: message.type === "motion.ended" ? motionCard(message, feed) : noticeCard(message) };
+export function messageCard(message, feed, title = fleet.name(message.camera)) {
+  const caption = (detail) => eventCaption(title, timeElement(startOf(message)), h("span.muted", detail));
+  const isMotion = message.type === "motion.ended";
+  return { element: isMotion ? motionCard(message, feed, caption) : noticeCard(message, caption) };
 }
 
-function caption(message, detail) {
-  return h(
-    "span.event-caption",
-    h("span.row", h("strong", fleet.name(message.camera)), timeElement(startOf(message))),
-    h("span.muted", detail),
-  );
+function eventCaption(title, when, detail) {
+  return h("span.event-caption", h("strong", { title }, title), when, detail);
 }
 
-function motionCard(message, feed) {
+const motionIn = (zones) => (zones?.length ? `Motion in ${zones.join(", ")}` : "Motion");
+
+function motionCard(message, feed, caption) {
   const missing = () => h("span.blank", icon("picture"), "No snapshot");
   const snapshot = message.snapshot
-    ? h("img", { loading: "lazy", src: message.snapshot, alt: "", onerror: () => snapshot.replaceWith(missing()) })
+    ? h("img", {
+        loading: "lazy",
+        src: message.snapshot,
+        alt: "",
+        onerror: () => snapshot.replaceWith(missing()),
+      })
     : missing();
-  const length = message.duration != null && h("span.length", message.clip && icon("play"), duration(message.duration));
+  const length =
+    message.duration != null && h("span.length", message.clip && icon("play"), duration(message.duration));
   return h(
     "button.event",
     { onclick: () => playClips(message, feed) },
     h("span.thumbnail", snapshot, length),
-    caption(message, message.zones?.length ? `Motion in ${message.zones.join(", ")}` : "Motion"),
+    caption(motionIn(message.zones)),
   );
 }
 
-function noticeCard(message) {
+function noticeCard(message, caption) {
   const { title, symbol, tone } = NOTICES[message.type];
   return h(
     "a.event.notice",
     { href: `#/cameras/${message.camera}` },
     h("span.emblem", { "data-tone": tone }, icon(symbol)),
-    caption(message, message.reason ? `${title}. ${sentence(message.reason)}` : title),
+    caption(message.reason ? `${title}. ${sentence(message.reason)}` : title),
   );
 }
 
@@ -61,12 +67,9 @@ export function openEventCard(camera, signal) {
       "a.event.moving",
       { href: `#/cameras/${camera}` },
       picture.element,
-      h("span.event-caption", h("span.row", h("strong", fleet.name(camera)), badge), detail),
+      eventCaption(fleet.name(camera), badge, detail),
     ),
-    update() {
-      const { zones } = fleet.status(camera);
-      setText(detail, zones.length ? `Motion in ${zones.join(", ")}` : "Motion");
-    },
+    update: () => setText(detail, motionIn(fleet.status(camera).zones)),
     dispose: () => picture.dispose(),
   };
 }

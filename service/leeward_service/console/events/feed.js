@@ -38,7 +38,7 @@ export class Feed extends Emitter {
   async loadNewest() {
     const known = new Set(this.messages.map(({ id }) => id));
     const { items, next } = await this.#page();
-    if (!items.some(({ id }) => known.has(id)) || known.size <= items.length) {
+    if (!known.has(items.at(-1)?.id)) {
       this.messages = this.messages.filter(({ id }) => !known.has(id));
       this.hasOlder = Boolean(next);
     }

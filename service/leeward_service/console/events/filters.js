@@ -25,11 +25,15 @@ export function eventFilters(query, apply) {
     to: date("to"),
   };
   const { camera, zone, kind, from, to } = inputs;
-  const clear = button("Clear filters", () => {
-    for (const input of Object.values(inputs)) input.value = "";
-    changed();
-    camera.focus();
-  }, { look: "link" });
+  const clear = button(
+    "Clear filters",
+    () => {
+      for (const input of Object.values(inputs)) input.value = "";
+      changed();
+      camera.focus();
+    },
+    { look: "link" },
+  );
 
   function offerZones(chosen) {
     const names = new Set([...fleet.zoneNames(camera.value), chosen].filter(Boolean));
@@ -38,7 +42,9 @@ export function eventFilters(query, apply) {
     zone.value = chosen;
   }
   function changed() {
-    const chosen = Object.entries(inputs).map(([name, { value }]) => [name, value]).filter(([, value]) => value);
+    const chosen = Object.entries(inputs)
+      .map(([name, { value }]) => [name, value])
+      .filter(([, value]) => value);
     history.replaceState(null, "", chosen.length ? `#/events?${new URLSearchParams(chosen)}` : "#/events");
     clear.hidden = !chosen.length;
     offerZones(zone.value);
@@ -54,5 +60,10 @@ export function eventFilters(query, apply) {
   offerZones(given("zone"));
   changed();
   const fields = Object.entries({ Camera: camera, Zone: zone, Show: kind, From: from, To: to });
-  return h("div.filters", { onchange: changed }, fields.map(([label, input]) => field(label, input)), clear);
+  return h(
+    "div.filters",
+    { onchange: changed },
+    fields.map(([label, input]) => field(label, input)),
+    clear,
+  );
 }

@@ -35,12 +35,25 @@ export function eventsPage({ query, signal }) {
 
 function timeline(feed, isNarrowed, signal) {
   const grid = h("div.events");
-  const showEntries = keyedList(grid, ({ key }) => key, ({ create }) => create());
-  const loadOlder = () => feed.loadOlder().catch((error) => toastFailure("Older events were not loaded.", error));
+  const showEntries = keyedList(
+    grid,
+    ({ key }) => key,
+    ({ create }) => create(),
+  );
+  const loadOlder = () =>
+    feed.loadOlder().catch((error) => toastFailure("Older events were not loaded.", error));
   const more = h("div.more", button("Show older events", loadOlder));
   const none = isNarrowed
-    ? emptyState("search", "No event matches", "Widen the filters, or wait: new events appear as they happen.")
-    : emptyState("clock", "No motion yet", "Each event appears here as it happens, with a snapshot and a clip.");
+    ? emptyState(
+        "search",
+        "No event matches",
+        "Widen the filters, or wait: new events appear as they happen.",
+      )
+    : emptyState(
+        "clock",
+        "No motion yet",
+        "Each event appears here as it happens, with a snapshot and a clip.",
+      );
 
   function update() {
     const entries = underDays([...openEvents(feed, signal), ...pastEvents(feed)]);
@@ -63,14 +76,25 @@ function openEvents(feed, signal) {
     const { event_id: id, zones } = fleet.status(camera);
     return id && !ended.has(id) && feed.matches({ type: "motion.ended", camera, zones, time: Date.now() });
   });
-  return cameras.map((camera) => ({ key: `open ${camera}`, date: new Date(), create: () => openEventCard(camera, signal) }));
+  return cameras.map((camera) => ({
+    key: `open ${camera}`,
+    date: new Date(),
+    create: () => openEventCard(camera, signal),
+  }));
 }
 
 function pastEvents(feed) {
-  return feed.messages.map((message) => ({ key: message.id, date: startOf(message), create: () => messageCard(message, feed) }));
+  return feed.messages.map((message) => ({
+    key: message.id,
+    date: startOf(message),
+    create: () => messageCard(message, feed),
+  }));
 }
 
 function underDays(entries) {
-  const days = Map.groupBy(entries.toSorted((a, b) => b.date - a.date), ({ date }) => day(date));
+  const days = Map.groupBy(
+    entries.toSorted((a, b) => b.date - a.date),
+    ({ date }) => day(date),
+  );
   return [...days].flatMap(([name, ofThatDay]) => [heading(name), ...ofThatDay]);
 }

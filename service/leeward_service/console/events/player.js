@@ -15,6 +15,7 @@ export function playClips(first, feed) {
   let shown;
   const neighbour = (step) => {
     const events = feed.messages.filter(({ type }) => type === "motion.ended");
+    events.sort((a, b) => startOf(b) - startOf(a));
     return events[events.findIndex(({ id }) => id === shown.id) + step];
   };
   const newer = iconButton("back", "Newer event", () => show(neighbour(-1)));
@@ -39,7 +40,12 @@ export function playClips(first, feed) {
 function eventView(message) {
   const screen = h("div.clip");
   const download = (path, label, extension) =>
-    h("a.button", { href: path, download: `${message.camera}-${message.event_id}.${extension}` }, icon("download"), label);
+    h(
+      "a.button",
+      { href: path, download: `${message.camera}-${message.event_id}.${extension}` },
+      icon("download"),
+      label,
+    );
   const downloads = h(
     "div.actions",
     message.snapshot && download(message.snapshot, "Snapshot", "jpg"),
@@ -47,7 +53,8 @@ function eventView(message) {
   );
 
   function explain(title, text, action) {
-    const still = message.snapshot && h("img", { src: message.snapshot, alt: "", onerror: () => still.remove() });
+    const still =
+      message.snapshot && h("img", { src: message.snapshot, alt: "", onerror: () => still.remove() });
     setChildren(screen, still, h("div.excuse", { role: "alert" }, h("strong", title), h("p", text), action));
   }
   /** A video element reports a missing file and an unknown codec alike, so ask the server. */
@@ -65,7 +72,13 @@ function eventView(message) {
   }
 
   if (message.clip) {
-    const video = h("video", { src: message.clip, controls: true, autoplay: true, playsinline: true, onerror: diagnose });
+    const video = h("video", {
+      src: message.clip,
+      controls: true,
+      autoplay: true,
+      playsinline: true,
+      onerror: diagnose,
+    });
     video.muted = true;
     screen.append(video);
   } else {

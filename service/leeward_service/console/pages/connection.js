@@ -47,9 +47,14 @@ export function connectionPage({ id }) {
 function editor(camera, action, save) {
   const input = (name, attributes) =>
     h("input", { name, value: camera[name], spellcheck: "false", autocapitalize: "off", ...attributes });
-  const name = input("name", { placeholder: "Front gate", maxlength: 100, autofocus: true, autocapitalize: "on" });
+  const name = input("name", {
+    placeholder: "Front gate",
+    maxlength: 100,
+    autofocus: true,
+    autocapitalize: "on",
+  });
   const source = input("source", { placeholder: "rtsp://", required: true, inputmode: "url" });
-  const username = input("username");
+  const username = input("username", { autocomplete: "off" });
   const password = input("password", {
     type: "password",
     autocomplete: "new-password",
@@ -75,11 +80,18 @@ function editor(camera, action, save) {
   const element = form({
     fields: [
       field("Name", name),
-      field("Stream address", source, "Choose the camera’s substream if it has one: it costs far less to decode."),
+      field(
+        "Stream address",
+        source,
+        "Choose the camera’s substream if it has one: it costs far less to decode.",
+      ),
       h("div.pair", field("User name", username), field("Password", password)),
       camera.has_password && [
         h("label.check", forget, "Remove the stored password"),
-        h("p.hint", "The stored password is never sent to another host: type it again if you change the host."),
+        h(
+          "p.hint",
+          "The stored password is never sent to another host: type it again if you change the host.",
+        ),
       ],
       h(
         "details",
@@ -125,7 +137,8 @@ function connectionTest() {
     try {
       const probe = await api.post("/probe", body);
       if (mine !== runs) return;
-      const picture = probe.picture && h("img", { src: `data:image/jpeg;base64,${probe.picture}`, alt: "First frame" });
+      const picture =
+        probe.picture && h("img", { src: `data:image/jpeg;base64,${probe.picture}`, alt: "First frame" });
       setChildren(element, picture || blank(icon("plug")), outcome(probe));
       element.scrollIntoView({ block: "nearest" });
     } catch (error) {

@@ -28,7 +28,11 @@ export function wallPage({ signal }) {
   const filter = select(choices, "all", { "aria-label": "Show" });
   const filters = h("div.filters", { oninput: update }, search, filter);
   const grid = h("div.wall");
-  const showTiles = keyedList(grid, (camera) => camera.id, (camera) => tile(camera.id, pictures, signal));
+  const showTiles = keyedList(
+    grid,
+    (camera) => camera.id,
+    (camera) => tile(camera.id, pictures, signal),
+  );
   const chooser = kindChooser((kind) => pictures.forEach((picture) => picture.show(kind)));
   const head = pageHead({ title: "Cameras", note: summary }, chooser, fleet.canEdit && addLink());
   const noMatch = emptyState("search", "No camera matches", "Cameras appear here as soon as they do.");

@@ -20,7 +20,13 @@ const NEW = { types: ["motion.started", "motion.ended"], cameras: [], zones: [] 
 /** `webhook` is null for a new one. */
 export function editWebhook(webhook, saved) {
   const present = webhook ?? NEW;
-  const url = h("input", { name: "url", value: present.url, placeholder: "https://", required: true, inputmode: "url" });
+  const url = h("input", {
+    name: "url",
+    value: present.url,
+    placeholder: "https://",
+    required: true,
+    inputmode: "url",
+  });
   const filters = {
     types: choices("Messages", Object.keys(MESSAGE_TYPES), present.types, (type) => MESSAGE_TYPES[type]),
     cameras: choices("Cameras", fleet.cameras.keys(), present.cameras, (id) => fleet.name(id)),
@@ -31,7 +37,9 @@ export function editWebhook(webhook, saved) {
     for (const [name, group] of Object.entries(filters)) {
       body[name] = [...group.querySelectorAll(":checked")].map((box) => box.value);
     }
-    const { secret } = await (webhook ? api.patch(`/webhooks/${webhook.id}`, body) : api.post("/webhooks", body));
+    const { secret } = await (webhook
+      ? api.patch(`/webhooks/${webhook.id}`, body)
+      : api.post("/webhooks", body));
     dialog.close();
     if (secret) showSecret(secret);
     await saved();
@@ -40,7 +48,11 @@ export function editWebhook(webhook, saved) {
     webhook ? "Edit webhook" : "Add a webhook",
     form({
       fields: [
-        field("Address", url, webhook && "The path is hidden, since it may hold a key. Leave *** to keep it."),
+        field(
+          "Address",
+          url,
+          webhook && "The path is hidden, since it may hold a key. Leave *** to keep it.",
+        ),
         Object.values(filters),
         h("p.hint", "A group with nothing ticked lets everything through."),
       ],
@@ -54,7 +66,11 @@ export function editWebhook(webhook, saved) {
 /** What is ticked stays on offer, even a camera or zone that has gone, so that saving widens no filter. */
 function choices(legend, offered, ticked, labelOf) {
   const boxes = [...new Set([...offered, ...ticked])].map((value) =>
-    h("label.check", h("input", { type: "checkbox", value, checked: ticked.includes(value) }), labelOf(value)),
+    h(
+      "label.check",
+      h("input", { type: "checkbox", value, checked: ticked.includes(value) }),
+      labelOf(value),
+    ),
   );
   return h("fieldset", { hidden: !boxes.length }, h("legend", legend), h("div.choices", boxes));
 }
@@ -63,7 +79,14 @@ function showSecret(secret) {
   const input = h("input", { value: secret, readonly: true, onfocus: () => input.select() });
   const dialog = modal(
     "Webhook added",
-    field("Signing secret", input, "Copy it now: it is not shown again. The receiver verifies messages with it."),
-    h("div.actions", button("Done", () => dialog.close(), { look: "primary" })),
+    field(
+      "Signing secret",
+      input,
+      "Copy it now: it is not shown again. The receiver verifies messages with it.",
+    ),
+    h(
+      "div.actions",
+      button("Done", () => dialog.close(), { look: "primary" }),
+    ),
   );
 }

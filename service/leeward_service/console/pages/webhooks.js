@@ -16,8 +16,13 @@ const STATES = { ok: ["Active", "good"], retrying: ["Retrying", "bad"], disabled
 
 export async function webhooksPage({ signal }) {
   const grid = h("div.cards");
-  const showCards = keyedList(grid, ({ id }) => id, ({ id }) => webhookCard(id, refresh));
-  const addButton = () => button("Add webhook", () => editWebhook(null, refresh), { look: "primary", symbol: "plus" });
+  const showCards = keyedList(
+    grid,
+    ({ id }) => id,
+    ({ id }) => webhookCard(id, refresh),
+  );
+  const addButton = () =>
+    button("Add webhook", () => editWebhook(null, refresh), { look: "primary", symbol: "plus" });
   const head = pageHead({ title: "Webhooks" }, addButton());
   const none = emptyState(
     "send",
@@ -52,7 +57,12 @@ function webhookCard(id, refresh) {
   );
 
   return {
-    element: h("section.card.stack", h("div.row", url, badge), body, h("div.row", h("label.check", power.element, "Enabled"), actions)),
+    element: h(
+      "section.card.stack",
+      h("div.row", url, badge),
+      body,
+      h("div.row", h("label.check", power.element, "Enabled"), actions),
+    ),
     update(latest) {
       webhook = latest;
       const [word, tone] = STATES[webhook.delivery.state];

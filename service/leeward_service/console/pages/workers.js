@@ -29,7 +29,10 @@ export async function workersPage({ signal }) {
     const total = (key) => workers.reduce((sum, worker) => sum + worker[key], 0);
     const nodes = new Set(workers.map((worker) => worker.node)).size;
     const load = `${cores(total("load"), total("capacity"))} in use`;
-    setText(summary, workers.length ? `${count(workers.length, "worker")} on ${count(nodes, "node")} · ${load}` : "");
+    setText(
+      summary,
+      workers.length ? `${count(workers.length, "worker")} on ${count(nodes, "node")} · ${load}` : "",
+    );
     showWorkers(workers);
     none.hidden = workers.length > 0;
     waitingCard.hidden = !waiting.show((status) => status.state === "pending");
@@ -45,7 +48,14 @@ function workerCard({ id, node, pid }) {
   const cameras = cameraList((status) => (status.fps ? `${status.fps.toFixed(1)} fps` : ""));
   const head = h("div", h("div.row", h("h2", node), badge), h("p.hint", `${id} · process ${pid}`));
   return {
-    element: h("section.card.stack", { "aria-label": `Worker ${id}` }, head, cpu.element, slots.element, cameras.element),
+    element: h(
+      "section.card.stack",
+      { "aria-label": `Worker ${id}` },
+      head,
+      cpu.element,
+      slots.element,
+      cameras.element,
+    ),
     update(worker) {
       setText(badge, worker.leaving ? "Handing over" : "Running");
       badge.dataset.tone = worker.leaving ? "busy" : "good";

@@ -64,7 +64,7 @@ export function toggle(label, change) {
 
 /**
  * `scale` maps between values and the slider's 0 to 100, and words a value: {toStep, fromStep, text}.
- * `preview` hears each value passed on the way, and null at the end. With `inherits`, the user can
+ * `preview` hears each value passed on the way. With `inherits`, the user can
  * reset the value to null, and `set(null, inherited)` shows what then applies.
  */
 export function slider({ label, scale, ends, change, preview, inherits }) {
@@ -89,17 +89,19 @@ export function slider({ label, scale, ends, change, preview, inherits }) {
     sliding = false;
     change(chosen());
   });
-  input.addEventListener("blur", () => {
-    sliding = false;
-    preview?.(null);
-  });
+  input.addEventListener("blur", () => (sliding = false));
 
   return {
     element: h(
       "div.field.slider",
       h("div.row", h("label", { for: input.id }, label), reset, output),
       input,
-      ends && h("div.row.hint", { "aria-hidden": "true" }, ends.map((end) => h("span", end))),
+      ends &&
+        h(
+          "div.row.hint",
+          { "aria-hidden": "true" },
+          ends.map((end) => h("span", end)),
+        ),
     ),
     set(own, inherited) {
       if (sliding) return;

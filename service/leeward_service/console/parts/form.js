@@ -9,7 +9,9 @@ export async function attempt(form, act) {
   try {
     await act();
   } catch (error) {
-    const refused = [...form.querySelectorAll(".field > [name]")].filter(({ name }) => error.fields?.has(name));
+    const refused = [...form.querySelectorAll(".field > [name]")].filter(({ name }) =>
+      error.fields?.has(name),
+    );
     for (const input of refused) {
       input.ariaInvalid = "true";
       input.closest("details")?.setAttribute("open", "");

@@ -22,14 +22,24 @@ export function card(title, ...content) {
 /** Rows of [term, value]; those with no value are left out. */
 export function facts(rows) {
   const given = rows.filter(([, value]) => value != null && value !== false && value !== "");
-  return h("dl.facts", given.map(([term, value]) => h("div", h("dt", term), h("dd", value))));
+  return h(
+    "dl.facts",
+    given.map(([term, value]) => h("div", h("dt", term), h("dd", value))),
+  );
 }
 
 export function chips(names) {
-  return h("span.chips", names.map((name) => h("span.chip", { title: name }, name)));
+  return h(
+    "span.chips",
+    names.map((name) => h("span.chip", { title: name }, name)),
+  );
 }
 
 /** An outcome, "good" or "bad", in a few bold words and a sentence. */
 export function verdict(tone, headline, detail) {
-  return h(`p.verdict.${tone}`, icon(tone === "good" ? "check" : "alert"), h("span", h("strong", headline), " ", detail));
+  return h(
+    `p.verdict.${tone}`,
+    icon(tone === "good" ? "check" : "alert"),
+    h("span", h("strong", headline), " ", detail),
+  );
 }

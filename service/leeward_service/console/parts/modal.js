@@ -26,5 +26,7 @@ export function confirmed(question, consequence, action) {
       button(action, () => dialog.close("yes"), { look: "danger" }),
     ),
   );
-  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes")));
+  return new Promise((resolve) =>
+    dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes")),
+  );
 }

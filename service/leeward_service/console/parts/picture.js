@@ -7,7 +7,11 @@ import { timeOfDay } from "../core/wording.js";
 import { segmented } from "./controls.js";
 import { noticeFor } from "./status.js";
 
-const KINDS = [["picture", "Picture"], ["overlay", "Overlay"], ["mask", "Mask"]];
+const KINDS = [
+  ["picture", "Picture"],
+  ["overlay", "Overlay"],
+  ["mask", "Mask"],
+];
 const STALE_SECONDS = 4;
 const STALE_FRAMES = 3; // for a camera so slow that this takes longer
 
@@ -93,7 +97,8 @@ export class LivePicture {
     const silent = Date.now() - Math.max(this.#drawnAt, this.#watchedSince) > 1000 * patience;
     let notice = noticeFor(status);
     if (!this.#drawnAt) notice ??= "Waiting for a picture…";
-    else if (silent || status.state === "unknown") notice ??= `Not live. Last picture at ${timeOfDay(this.#drawnAt)}.`;
+    else if (silent || status.state === "unknown")
+      notice ??= `Not live. Last picture at ${timeOfDay(this.#drawnAt)}.`;
     this.element.dataset.state = notice ? "stale" : "live";
     setText(this.#notice, notice ?? "");
   }

@@ -1,7 +1,7 @@
 // What surrounds every page: the sections, the theme, signing out, and the banner for an outage.
 
 import { api, session } from "../core/api.js";
-import { h, setChildren } from "../core/dom.js";
+import { h, setChildren, setText } from "../core/dom.js";
 import { fleet } from "../core/fleet.js";
 import { live } from "../core/live.js";
 import { icon } from "./icons.js";
@@ -51,12 +51,16 @@ export function showRail() {
 
 export function showOutages() {
   const banner = document.getElementById("outage");
+  const reason = h("strong");
+  setChildren(banner, icon("alert"), h("span", reason, " Trying again…"));
   live.on("up", () => (banner.hidden = true));
   live.on("down", async () => {
     // A WebSocket gives no reason for failing, so ask by HTTP.
-    const error = await api.get("/status").then(() => null, (refusal) => refusal);
-    const reason = error?.message ?? "The live connection was lost.";
-    setChildren(banner, icon("alert"), h("span", h("strong", reason), " Trying again…"));
+    const error = await api.get("/status").then(
+      () => null,
+      (refusal) => refusal,
+    );
+    setText(reason, error?.message ?? "The live connection was lost.");
     banner.hidden = live.up || error?.status === 401;
   });
   session.addEventListener("lost", askToSignIn, { once: true });

@@ -11,7 +11,13 @@ export function loading() {
 }
 
 export function emptyState(symbol, title, text, ...actions) {
-  return h("div.empty", h("span.emblem", icon(symbol)), h("h2", title), h("p", text), h("div.actions", actions));
+  return h(
+    "div.empty",
+    h("span.emblem", icon(symbol)),
+    h("h2", title),
+    h("p", text),
+    h("div.actions", actions),
+  );
 }
 
 const toWall = () => h("a.button", { href: "#/" }, "Go to cameras");
