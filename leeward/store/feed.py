@@ -30,13 +30,17 @@ class Feed:
             with contextlib.suppress(StoreError):
                 self._recent.clear()
                 self._complete_after = self._head
-                self._complete_after = newest = await self.newest()
+                self._complete_after = newest = await self._newest_stored()
                 self._move_to(newest)
                 while True:
                     await self._read()
             await asyncio.sleep(RETRY_SECONDS)
 
     async def newest(self) -> Position:
+        """Where to start for only the messages to come. Asks Redis, and so raises while that is away."""
+        return max(await self._newest_stored(), self._head)
+
+    async def _newest_stored(self) -> Position:
         rows: Any = await self._client.xrevrange(keys.EVENTS, count=1)
         return Position.parse(rows[0][0]) if rows else Position(0, 0)
 

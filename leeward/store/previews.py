@@ -11,6 +11,7 @@ from redis.asyncio.client import PubSub
 from leeward.schema.status import PreviewKind
 from leeward.store import keys
 from leeward.store.connection import BLOCK_MS, TIMEOUT, AsyncClient, StoreError
+from leeward.store.racing import until_first
 
 PING_SECONDS = BLOCK_MS / 1000
 RETRY_SECONDS = 0.5
@@ -83,10 +84,9 @@ class Previews:
     async def run(self) -> None:
         while True:
             try:
-                async with self._client.pubsub() as pubsub, asyncio.TaskGroup() as tasks:
+                async with self._client.pubsub() as pubsub:
                     await pubsub.connect()
-                    tasks.create_task(self._subscribe(pubsub))
-                    tasks.create_task(self._deliver(pubsub))
+                    await until_first(self._subscribe(pubsub), self._deliver(pubsub))
             except* StoreError:
                 await asyncio.sleep(RETRY_SECONDS)
 

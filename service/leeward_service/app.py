@@ -1,11 +1,11 @@
 """The API put together: its routes, its guards and its background jobs."""
 
-import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import aclosing, asynccontextmanager
 from importlib.metadata import version
 
+import anyio
 from fastapi import FastAPI, Security
 from fastapi.middleware import Middleware
 from fastapi.security import HTTPBearer
@@ -93,11 +93,11 @@ def create_app(backend: Backend) -> FastAPI:
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     backend: Backend = app.state.backend
-    async with aclosing(backend.client), asyncio.TaskGroup() as group:
-        tasks = [group.create_task(_keep_running(job, backend)) for job in JOBS]
+    async with aclosing(backend.client), anyio.create_task_group() as tasks:
+        for job in JOBS:
+            tasks.start_soon(_keep_running, job, backend)
         yield
-        for task in tasks:
-            task.cancel()
+        tasks.cancel_scope.cancel()
 
 
 async def _keep_running(job: Job, backend: Backend) -> None:
@@ -106,4 +106,4 @@ async def _keep_running(job: Job, backend: Backend) -> None:
             return await job(backend)
         except Exception:
             log.exception("A background job failed and will start again")
-            await asyncio.sleep(5)
+            await anyio.sleep(5)

@@ -5,10 +5,22 @@ from typing import Any
 from fastapi import Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 
+from leeward.schema.base import CameraId, Label
+from leeward.schema.message import MessageId
 from leeward.store.connection import StoreError
 from leeward_service.limits import MAX_ERRORS
+
+PATTERNS = {
+    TypeAdapter(text).json_schema()["pattern"]: meaning
+    for text, meaning in (
+        (CameraId, "an id has only letters, digits, _ and -, and starts with a letter or a digit"),
+        (Label, "it must be one line, with no control character"),
+        (MessageId, "it must be a message's id, such as 1798905867000-0"),
+    )
+}
+"""What the schema's regular expressions ask for, in words."""
 
 
 class Problem(BaseModel):
@@ -17,7 +29,8 @@ class Problem(BaseModel):
 
 def problems(descriptions: dict[int, str]) -> dict[int | str, dict[str, Any]]:
     """Error statuses, described for OpenAPI."""
-    return {status: {"model": Problem, "description": text} for status, text in descriptions.items()}
+    content = {"application/json": {"schema": Problem.model_json_schema()}}
+    return {status: {"description": text, "content": content} for status, text in descriptions.items()}
 
 
 def invalid(cause: str, *where: str) -> RequestValidationError:
@@ -25,11 +38,15 @@ def invalid(cause: str, *where: str) -> RequestValidationError:
 
 
 def invalid_reply(error: RequestValidationError) -> JSONResponse:
-    detail = [
-        {"loc": each["loc"], "msg": each["msg"].removeprefix("Value error, "), "type": each["type"]}
-        for each in error.errors()[:MAX_ERRORS]
-    ]
+    errors = error.errors()[:MAX_ERRORS]
+    detail = [{"loc": each["loc"], "msg": _cause(each), "type": each["type"]} for each in errors]
     return JSONResponse({"detail": detail}, 422)
+
+
+def _cause(error: dict[str, Any]) -> str:
+    if error["type"] == "extra_forbidden":
+        return "there is no such field; is it misspelt?"
+    return PATTERNS.get(error.get("ctx", {}).get("pattern"), error["msg"].removeprefix("Value error, "))
 
 
 def store_trouble(error: Exception) -> str:

@@ -2,12 +2,13 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncGenerator, Coroutine, Iterator
-from typing import Any
+from collections.abc import AsyncGenerator, Iterator
 
 from fastapi import HTTPException
 from fastapi.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
+
+from leeward.store.racing import until_first
 
 
 class Seats:
@@ -28,19 +29,6 @@ class Seats:
             yield
         finally:
             self.taken -= 1
-
-
-async def until_first(*jobs: Coroutine[Any, Any, object]) -> None:
-    """Run the jobs until one returns or raises, then cancel the others."""
-    tasks = [asyncio.create_task(job) for job in jobs]
-    try:
-        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-    finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
-    for task in done:
-        task.result()
 
 
 class EndlessResponse(StreamingResponse):

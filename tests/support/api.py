@@ -11,6 +11,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import httpx
+from httpx_sse import EventSource
+from websockets.sync.client import connect as connect_socket
 
 from leeward.schema.message import Message
 from leeward.schema.status import Status
@@ -41,6 +43,23 @@ class ApiServer(Process):
     def client(self, token=None):
         headers = {"Authorization": f"Bearer {token}"} if token else {}
         return httpx.Client(base_url=self.url, headers=headers, timeout=60, trust_env=False)
+
+    def live(self, token=TOKEN, **options):
+        """The WebSocket."""
+        options.setdefault("additional_headers", {"Authorization": f"Bearer {token}"} if token else {})
+        return connect_socket(
+            f"ws://127.0.0.1:{self.port}/api/v1/live", proxy=None, open_timeout=60, **options
+        )
+
+    def open_unread(self, path):
+        """A request that has been answered, on a socket whose reader then stalls."""
+        client = socket.socket()
+        client.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+        client.settimeout(60)
+        client.connect(("127.0.0.1", self.port))
+        client.sendall(f"GET {path} HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {TOKEN}\r\n\r\n".encode())
+        assert client.recv(12) == b"HTTP/1.1 200"
+        return client
 
     def add_camera(self, id="gate", **fields):
         reply = self.http.post("/api/v1/cameras", json={"id": id, "source": "rtsp://127.0.0.1:9/a", **fields})
@@ -128,6 +147,11 @@ def mjpeg_frames(response):
                 break
             yield buffer[head.end() : end]
             buffer = buffer[end:]
+
+
+def sse_messages(response):
+    """The messages of an open httpx stream."""
+    return (json.loads(event.data) for event in EventSource(response).iter_sse() if event.data)
 
 
 def _serve(port, config):

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from typing import cast
 
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect, status
 from pydantic import Field, ValidationError
@@ -11,10 +12,10 @@ from leeward.schema.status import PreviewKind
 from leeward.store.entries import Position
 from leeward.store.feed import Feed
 from leeward.store.previews import Previews, Viewer, preview_name
+from leeward.store.racing import until_first
 from leeward_service.backend import Back
 from leeward_service.board import REFRESH_SECONDS, StatusBoard
 from leeward_service.limits import MAX_WATCHED
-from leeward_service.streaming import until_first
 
 router = APIRouter()
 
@@ -35,25 +36,30 @@ async def live(socket: WebSocket, backend: Back) -> None:
     with backend.viewers.take(), backend.previews.viewer() as viewer:
         start = await backend.feed.newest()
         await socket.accept()
-        with contextlib.suppress(WebSocketDisconnect):
-            try:
-                await until_first(
-                    _take_wishes(socket, backend.previews, viewer),
-                    _send_pictures(socket, viewer),
-                    _send_statuses(socket, backend.board),
-                    _send_messages(socket, backend.feed, start),
-                )
-            except ValidationError as error:
-                first = error.errors()[0]
-                reason = f"{'.'.join(map(str, first['loc'])) or 'message'}: {first['msg']}"
-                short = reason.encode()[:MAX_REASON_BYTES].decode(errors="ignore")
-                await socket.close(status.WS_1008_POLICY_VIOLATION, short)
+        try:
+            await until_first(
+                _take_wishes(socket, backend.previews, viewer),
+                _send_pictures(socket, viewer),
+                _send_statuses(socket, backend.board),
+                _send_messages(socket, backend.feed, start),
+            )
+        except* WebSocketDisconnect:
+            pass
+        except* ValidationError as errors:
+            with contextlib.suppress(WebSocketDisconnect):
+                await socket.close(status.WS_1008_POLICY_VIOLATION, _reason(errors))
 
 
 async def _take_wishes(socket: WebSocket, previews: Previews, viewer: Viewer) -> None:
     while (received := await socket.receive())["type"] == "websocket.receive":
         wall = Wall.model_validate_json(received.get("text") or received.get("bytes") or "")
         previews.watch(viewer, (preview_name(tile.camera, tile.kind) for tile in wall.watch))
+
+
+def _reason(errors: ExceptionGroup[ValidationError]) -> str:
+    first = cast(ValidationError, errors.exceptions[0]).errors()[0]
+    reason = f"{'.'.join(map(str, first['loc'])) or 'message'}: {first['msg']}"
+    return reason.encode()[:MAX_REASON_BYTES].decode(errors="ignore")
 
 
 async def _send_pictures(socket: WebSocket, viewer: Viewer) -> None:
