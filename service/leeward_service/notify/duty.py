@@ -1,8 +1,4 @@
-"""Running a notifier on one API replica at a time.
-
-The notifiers use AnyIO's cancel scopes, which go on cancelling until a task has ended. On Python 3.11
-both redis-py and aiomqtt can swallow a single cancellation.
-"""
+"""Running a notifier on one API replica at a time."""
 
 import logging
 import time
@@ -35,8 +31,10 @@ class Duty:
         `work` is cancelled when the duty is lost. It may give the duty up, by returning the seconds for
         which to leave it to others.
         """
-        async with anyio.create_task_group() as tasks:
-            tasks.start_soon(self._stand_by, work)
+        while True:
+            await self._renew()
+            rest = await self._serve(work) if self._held else None
+            await anyio.sleep(rest or RENEWAL_INTERVAL)
 
     async def confirm(self) -> None:
         """Call before telling anyone anything: a replica that was paused past its term stops here."""
@@ -46,12 +44,6 @@ class Duty:
     @property
     def _held(self) -> bool:
         return time.monotonic() < self._until
-
-    async def _stand_by(self, work: Callable[[], Awaitable[float | None]]) -> None:
-        while True:
-            await self._renew()
-            rest = await self._serve(work) if self._held else None
-            await anyio.sleep(rest or RENEWAL_INTERVAL)
 
     async def _serve(self, work: Callable[[], Awaitable[float | None]]) -> float | None:
         rest = None

@@ -62,9 +62,13 @@ class Courier:
         async with aclosing(self._endpoint):
             with scope:
                 while True:
-                    with suppress(StoreError):
+                    try:
                         await self._follow()
-                    await anyio.sleep(STORE_RETRY)
+                    except StoreError:
+                        await anyio.sleep(STORE_RETRY)
+                    except Exception:  # must not stop the other webhooks
+                        log.exception("Delivery to webhook %s failed, and will start again", self._id)
+                        await anyio.sleep(RECHECK_INTERVAL)
 
     async def _follow(self) -> None:
         """The feed only says when to look. What to send comes from the webhook's consumer group."""
