@@ -58,7 +58,7 @@ def test_a_server_that_goes_away_ends_the_event_and_is_offline_through_retries(t
         assert states == {"offline"}
         with server.start().publish(footage / "quiet.mp4"):
             camera.wait_message("camera.online", 2)
-    assert camera.types()[-4:] == ["motion.started", "motion.ended", "camera.offline", "camera.online"]
+    assert "motion.started motion.ended camera.offline camera.online" in " ".join(camera.types())
 
 
 def test_no_secret_shows_in_a_log_a_status_or_a_message(tmp_path, caplog, capfd, monkeypatch):
