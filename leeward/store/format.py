@@ -1,7 +1,7 @@
 """The version of what is stored, so that no release misreads a later one's data."""
 
 from leeward.store import keys
-from leeward.store.connection import Client
+from leeward.store.connection import AsyncClient, Client
 
 FORMAT_VERSION = 1
 
@@ -21,7 +21,15 @@ def check_version(version: int, holder: str) -> None:
 def stamp(client: Client) -> None:
     """Mark an empty store as ours, and refuse a newer one."""
     client.set(keys.FORMAT, FORMAT_VERSION, nx=True)
-    stored = client.get(keys.FORMAT) or b""
+    _check_stored(client.get(keys.FORMAT) or b"")
+
+
+async def stamp_async(client: AsyncClient) -> None:
+    _, stored = await client.pipeline().set(keys.FORMAT, FORMAT_VERSION, nx=True).get(keys.FORMAT).execute()
+    _check_stored(stored)
+
+
+def _check_stored(stored: bytes | str) -> None:
     if not stored.isdigit():
         raise FormatError(f"Redis holds data in an unknown format: {keys.FORMAT} is not a number")
     check_version(int(stored), "Redis")

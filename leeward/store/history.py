@@ -13,6 +13,7 @@ from leeward.store.scripts import script
 
 INDEX_BATCH = 500  # messages in one script call: a few milliseconds of Redis's time
 MAX_BATCH = 1000  # messages read at once while passing over those that do not match
+LIMIT_LAPSES = timedelta(minutes=1)
 EVERYTHING = Position(0, 0), Position(2**63, 0)
 EARLIEST, LATEST = datetime(1000, 1, 1, tzinfo=UTC), datetime(9999, 1, 1, tzinfo=UTC)
 
@@ -20,14 +21,15 @@ EARLIEST, LATEST = datetime(1000, 1, 1, tzinfo=UTC), datetime(9999, 1, 1, tzinfo
 class History:
     def __init__(self, client: AsyncClient) -> None:
         self._client = client
-        self._index, self._find, self._read = (
-            client.register_script(script(name)) for name in ("index_events", "find_period", "read_events")
+        self._keep, self._index, self._find, self._read = (
+            client.register_script(script(name))
+            for name in ("state_retention", "index_events", "find_period", "read_events")
         )
 
-    async def keep(self, max_age: timedelta, max_count: int) -> None:
-        """Set how much history the whole fleet keeps."""
-        limits: Any = {"max_age_ms": max_age // timedelta(milliseconds=1), "max_count": max_count}
-        await self._client.hset(keys.RETENTION, mapping=limits)
+    async def keep(self, max_age: timedelta, max_count: int, connected_for: timedelta = timedelta()) -> None:
+        """State how much history the fleet is to keep. Call often: the most generous recent limits hold."""
+        ms = timedelta(milliseconds=1)
+        await self._keep(args=[max_age // ms, max_count, connected_for // ms, LIMIT_LAPSES // ms])
 
     async def index(self) -> bool:
         """Index a batch of new messages, and say whether more are waiting. Call often, so no reader must."""

@@ -36,7 +36,7 @@ COUNTS = "leeward:counts"  # hash: "camera type" -> messages published
 PREVIEW = "leeward:preview:"  # + "camera:kind": Pub/Sub channel of JPEGs
 
 # History.
-RETENTION = "leeward:retention"  # hash: max_age_ms and max_count of EVENTS
+RETENTION = "leeward:retention"  # hash: max_age_ms and max_count of EVENTS, and when each was stated
 INDEX = "leeward:index:"  # + "camera:type:zone", each part maybe empty: stream of the ids that match
 INDEXED = "leeward:indexed"  # the last id that the indexes cover
 RESTORING = (

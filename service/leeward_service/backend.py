@@ -38,6 +38,8 @@ class Backend:
         self.subscribers = Seats(MAX_SUBSCRIBERS, "subscribers")
         self.closing = asyncio.Event()
         """Set when the server begins to stop."""
+        self.fatal: Exception | None = None
+        """Set by a job to stop the server, which then raises it."""
 
 
 async def _backend(connection: HTTPConnection) -> Backend:

@@ -18,3 +18,9 @@ class ApiConfig:
     """Off, this replica stores webhooks and opens none of their URLs."""
     history_days: float = 30
     history_length: int = 1_000_000
+
+    def __post_init__(self) -> None:
+        if not self.token.strip():
+            raise ValueError("the token is empty")
+        if self.token.strip() == (self.view_token or "").strip():
+            raise ValueError("the view token must differ from the token")

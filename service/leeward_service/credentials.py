@@ -19,14 +19,15 @@ class Credentials:
     """Cookies and links are signed with a token, so any replica can check them and a new token voids them."""
 
     def __init__(self, token: str, view_token: str | None) -> None:
-        if not token:
-            raise ValueError("the token is empty")
-        self._tokens: dict[Role, str] = {"admin": token}
-        if view_token:
+        """A token from a secret's file often ends in a line break, which no header could carry."""
+        self._tokens: dict[Role, str] = {"admin": token.strip()}
+        if view_token := (view_token or "").strip():
             self._tokens["view"] = view_token
 
     def role_of_token(self, token: bytes) -> Role | None:
-        matches = (role for role, own in self._tokens.items() if secrets.compare_digest(own.encode(), token))
+        matches = (
+            role for role, own in self._tokens.items() if secrets.compare_digest(own.encode(), token.strip())
+        )
         return next(matches, None)
 
     def new_cookie(self, role: Role) -> str:

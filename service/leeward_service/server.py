@@ -1,6 +1,7 @@
 """The API as a process."""
 
 import asyncio
+import gc
 import socket
 from collections.abc import Callable
 from types import FrameType
@@ -20,11 +21,17 @@ TCP_OPTIONS = {
 
 
 def run(config: ApiConfig, sock: socket.socket, on_ready: Callable[[str], None]) -> None:
-    """Serve on the bound socket until SIGINT or SIGTERM. `on_ready` gets a one-time sign-in link's path."""
+    """Serve on the bound socket until SIGINT or SIGTERM. `on_ready` gets a one-time sign-in link's path.
+
+    Raises FormatError if Redis turns out to hold a later release's data.
+    """
     for name, value in TCP_OPTIONS.items():
         if hasattr(socket, name):
             sock.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
-    _Server(Backend(config), on_ready).run([sock])
+    backend = Backend(config)
+    _Server(backend, on_ready).run([sock])
+    if backend.fatal:
+        raise backend.fatal
 
 
 class _Server(uvicorn.Server):
@@ -45,7 +52,11 @@ class _Server(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
+        gc.freeze()  # or each large reply pays for a walk over every imported module
         self._on_ready(self._backend.credentials.new_link())
+
+    async def on_tick(self, counter: int) -> bool:
+        return await super().on_tick(counter) or self._backend.fatal is not None
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._backend.closing.set()

@@ -59,7 +59,7 @@ def test_the_token_opens_every_route(api):
 @pytest.mark.parametrize("by_cookie", [False, True])
 def test_the_view_token_reads_every_route_and_changes_nothing(api, redis, by_cookie):
     def stored():
-        return {key: redis.client.dump(key) for key in redis.client.keys() if key.decode() not in upkeep}
+        return {key: redis.client.dump(key) for key in redis.client.scan_iter() if key.decode() not in upkeep}
 
     upkeep = keys.PULSE, keys.RETENTION
     api.add_camera("gate")
@@ -82,6 +82,11 @@ def test_the_token_works_as_a_basic_password(api, user):
 @pytest.mark.parametrize("header", [b"Basic !!", b"Basic a", b"Bearer", b"Bearer \xff\xfe", TOKEN.encode()])
 def test_a_malformed_authorization_is_refused(api, header):
     assert api.client().get("/metrics", headers={"Authorization": header}).status_code == 401
+
+
+def test_a_token_read_from_a_file_works_without_its_line_break():
+    credentials = Credentials("tür\n", " \n")
+    assert (credentials.role_of_token("tür".encode()), credentials.role_of_token(b"")) == ("admin", None)
 
 
 def test_players_get_a_basic_challenge_and_the_console_does_not(api):

@@ -12,7 +12,7 @@ from leeward.store import keys
 from leeward.store.connection import connect_async
 from leeward.store.entries import Filter
 from leeward.store.fleet import Fleet
-from leeward.store.history import History
+from leeward.store.history import LIMIT_LAPSES, History
 
 START = datetime(2026, 5, 1, tzinfo=UTC)
 CAMERAS, TYPES = ("gate", "yard", "dock"), ("motion.started", "motion.ended", "scene.changed")
@@ -125,14 +125,18 @@ def test_indexes_shrink_with_the_stream(store):
     assert store.client.llen(keys.BLOCKS) == 1
 
 
-def test_messages_past_their_age_are_dropped(store):
+def test_old_messages_go_only_once_no_replica_asks_to_keep_them(store):
+    def left_after_stating_one_day(connected_for):
+        store.run(store.history.keep(timedelta(days=1), 1000, connected_for))
+        store.run(store.fleet.sweep())
+        return len(store.run(all_pages(store.history, Filter(types=TYPES))))
+
     fill(store.client, 50)
     store.run(store.history.keep(timedelta(days=36_500), 1000))
-    store.run(store.fleet.sweep())
-    assert len(store.run(all_pages(store.history, Filter(types=TYPES)))) == 50
-    store.run(store.history.keep(timedelta(days=1), 1000))
-    store.run(store.fleet.sweep())
-    assert store.run(all_pages(store.history, Filter(types=TYPES))) == []
+    assert left_after_stating_one_day(connected_for=LIMIT_LAPSES) == 50
+    store.client.hincrby(keys.RETENTION, "max_age_ms:stated", -int(LIMIT_LAPSES.total_seconds() * 1000))
+    assert left_after_stating_one_day(connected_for=timedelta()) == 50  # Redis may have been away for all
+    assert left_after_stating_one_day(connected_for=LIMIT_LAPSES) == 0
 
 
 def test_entries_that_are_not_messages_are_passed_over(store):

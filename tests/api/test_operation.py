@@ -11,6 +11,8 @@ import pytest
 
 from leeward.schema.status import Status
 from leeward.store import keys
+from leeward.store.format import FORMAT_VERSION
+from leeward_service.config import ApiConfig
 from tests.support.api import TOKEN, ApiServer, PlayedWorker, mjpeg_frames, sse_messages
 from tests.support.processes import wait_for
 
@@ -35,8 +37,8 @@ def test_it_starts_without_redis_and_recovers_unaided(tmp_path, redis_server):
         redis_server.start()
         wait_for(lambda: api.http.get("/readyz").is_success)
         retention = wait_for(lambda: redis_server.client.hgetall(keys.RETENTION))
-        assert retention == {b"max_age_ms": b"172800000", b"max_count": b"500"}
-        assert api.output.count("Answering 503") == 1 and "Traceback" not in api.output
+        assert retention.items() >= {b"max_age_ms": b"172800000", b"max_count": b"500"}.items()
+        assert api.output.count("Waiting for Redis") == 1 and "Traceback" not in api.output
 
 
 @pytest.mark.parametrize("fault", ["restart", "silence"])
@@ -119,6 +121,24 @@ def test_it_ends_the_event_of_a_dead_worker_when_no_other_is_left(api, redis):
             "motion.ended",
         ]
     assert Status(**api.http.get("/api/v1/cameras/gate/status").json()).state == "pending"
+
+
+def test_it_stops_untouched_when_redis_comes_back_with_newer_data(tmp_path, redis_server):
+    redis_server.client.set(keys.FORMAT, FORMAT_VERSION + 1)
+    redis_server.terminate()
+    with ApiServer(tmp_path, redis_server.url, deliver_webhooks=False) as api:
+        redis_server.start()
+        assert api.popen.wait(60) == 1 and "upgrade Leeward" in api.output
+    assert redis_server.client.keys() == [keys.FORMAT.encode()]
+
+
+@pytest.mark.parametrize(
+    ("token", "view_token", "cause"),
+    [("same", "same", "must differ"), ("", None, "empty"), ("one", "one\n", "must differ")],
+)
+def test_tokens_that_cannot_work_are_refused(token, view_token, cause):
+    with pytest.raises(ValueError, match=cause):
+        ApiConfig(redis_url="redis://127.0.0.1:1", token=token, view_token=view_token)
 
 
 def test_it_loads_neither_kernels_nor_codecs():

@@ -1,8 +1,9 @@
 -- The stream of messages and the rule that every start gets one end.
 
+-- Until an API replica has stated the limits, nothing is trimmed by length.
 local function retention()
   local limits = redis.call('HMGET', RETENTION, 'max_age_ms', 'max_count')
-  return tonumber(limits[1]) or 30 * 86400000, tonumber(limits[2]) or 1000000
+  return tonumber(limits[1]) or 30 * 86400000, tonumber(limits[2]) or 2 ^ 40
 end
 
 -- Adds a message, given as JSON without its id. The id is chosen here so that the JSON can hold it.

@@ -26,5 +26,6 @@ def get_recording(id: CameraId, event_id: EventId, recording: Recording, backend
         if path.is_file() and not path.is_symlink() and os.access(path, os.R_OK):
             return FileResponse(path)
     raise HTTPException(
-        404, f"this event has no {recording}: it was not saved, is not finished or has expired"
+        404,
+        f"this event has no {recording}: it is unfinished, expired, or not in this server's recordings folder",
     )

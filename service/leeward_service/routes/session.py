@@ -42,7 +42,7 @@ async def sign_in_page(request: Request, backend: Back, code: str | None = None)
 
 @pages.post("/sign-in")
 async def sign_in(request: Request, backend: Back, token: Annotated[str, Form()] = "") -> Response:
-    if role := backend.credentials.role_of_token(token.strip().encode()):
+    if role := backend.credentials.role_of_token(token.encode(errors="replace")):
         return _signed_in(role, request, backend)
     return RedirectResponse("/sign-in#failed", 303)
 
