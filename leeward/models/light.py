@@ -1,0 +1,132 @@
+"""Puts a picture back in its background's light, by a smooth field of gain."""
+
+import cv2
+import numpy as np
+
+from leeward.models.covariance.distance import logarithm
+from leeward.models.jit import inline, kernel
+from leeward.models.view import CELL, NEUTRAL, Bytes, Floats, View, spread_row, window_means
+
+# Gains are natural logarithms of background over picture.
+_DARK = 4.0  # grey levels added to both, so that black has a ratio
+_SAME_TEXTURE = 0.75  # correlation of gradients from which a cell starts to vouch for its gain
+_UNDER_OBJECT = 0.05  # of its usual say, for a cell that an object covered in the last frame
+_PLAIN = 0.1  # the say of a cell with no texture to go by, whose gain has barely changed
+_BARELY = 0.08
+_LOCAL_STEP = 0.1  # the most that a cell's gain may stray from the whole picture's change in a frame
+_QUORUM = 0.1  # share of cells that must vouch for a change of the whole picture
+_SPAN = 9  # cells over which gain is averaged
+_BURNT_OUT = 250  # grey levels
+_LEFT_IN = 0.02  # of gain stays uncorrected, so that the background drifts towards the true light
+_TINT_LEFT_IN = 1.0  # likewise, in levels of colour
+
+
+class Light:
+    def __init__(self, cells: tuple[int, ...]) -> None:
+        self._gain = np.zeros(cells, np.float32)
+        self._tint = np.zeros(2, np.float32)
+
+    def correct(self, view: View, background: View, free: Floats) -> View:
+        """`free` is 0 for the cells that objects covered in the last frame, and 1 for the others."""
+        products = window_means(_gradient_products(view.half[0], background.half[0]), 4.0)
+        trust, change = _changes(products, view.cells[0], background.cells[0], self._gain)
+        sure = np.flatnonzero(trust > 0.5)[::4]
+        if 4 * len(sure) > _QUORUM * trust.size:
+            overall = _median(change.ravel()[sure])
+            self._gain, change = self._gain + overall, change - overall
+            seen, known = (v.cells.reshape(3, -1)[1:, sure] - np.float32(NEUTRAL) for v in (view, background))
+            self._tint = _median(known - seen * np.exp(self._gain.ravel()[sure]))
+        self._gain = _smooth(_votes(trust, change, self._gain, free), cv2.mean(self._gain)[0])
+        gain = self._gain - cv2.max(cv2.min(self._gain, _LEFT_IN), -_LEFT_IN)
+        tint = self._tint - self._tint.clip(-_TINT_LEFT_IN, _TINT_LEFT_IN)
+        if not gain.any() and not tint.any():
+            return view
+        return View(_relight(view.planes, np.exp(gain), tint, background.planes[0]))
+
+
+def _median(values: Floats) -> Floats:
+    middle = values.shape[-1] // 2
+    return np.partition(values, middle)[..., middle]
+
+
+def _smooth(votes: Floats, fallback: float) -> Floats:
+    """The weighted mean of gain nearby or, where no cell near has a say, further off."""
+    gains, weights = votes
+    near, far = (_SPAN, _SPAN), (3 * _SPAN, 3 * _SPAN)
+    wide = (cv2.blur(gains, far) + 1e-3 * fallback) / (cv2.blur(weights, far) + 1e-3)
+    local = (cv2.blur(gains, near) + 0.01 * wide) / (cv2.blur(weights, near) + 0.01)
+    return np.asarray(cv2.blur(local, (3, 3)), np.float32)
+
+
+@kernel
+def _gradient_products(luma: Bytes, known: Bytes) -> Floats:
+    """For each 2x2 square, the sums of a·b, a·a and b·b, where a and b are the two planes' gradients."""
+    height, width = luma.shape
+    sums = np.zeros((3, height // 2, width // 2), np.float32)
+    row = np.zeros((3, width), np.float32)
+    for y in range(height):
+        below = min(y + 1, height - 1)
+        for x in range(width - 1):
+            a, b = np.float32(luma[y, x]), np.float32(known[y, x])
+            ax, ay = np.float32(luma[y, x + 1]) - a, np.float32(luma[below, x]) - a
+            bx, by = np.float32(known[y, x + 1]) - b, np.float32(known[below, x]) - b
+            row[0, x], row[1, x], row[2, x] = ax * bx + ay * by, ax * ax + ay * ay, bx * bx + by * by
+        for product in range(3):
+            for x in range(width // 2):
+                sums[product, y // 2, x] += row[product, 2 * x] + row[product, 2 * x + 1]
+    return sums
+
+
+@kernel
+def _changes(products: Floats, luma: Bytes, known: Bytes, gain: Floats) -> tuple[Floats, Floats]:
+    """For each cell, how far it keeps its texture (0 to 1), and how far its ratio is from `gain`."""
+    trust, change = np.empty_like(gain), np.empty_like(gain)
+    dark = np.float32(_DARK)
+    for y in range(gain.shape[0]):
+        for x in range(gain.shape[1]):
+            correlation = products[0, y, x] / np.sqrt((products[1, y, x] + dark) * (products[2, y, x] + dark))
+            excess = (correlation - np.float32(_SAME_TEXTURE)) * np.float32(5)
+            trust[y, x] = min(max(excess, np.float32(0)), np.float32(1))
+        for x in range(gain.shape[1]):
+            ratio = (np.float32(known[y, x]) + dark) / (np.float32(luma[y, x]) + dark)
+            change[y, x] = logarithm(ratio) - gain[y, x]
+    return trust, change
+
+
+@kernel
+def _votes(trust: Floats, change: Floats, gain: Floats, free: Floats) -> Floats:
+    """(2, rows, columns): the gain that each cell asks for times its say, and its say."""
+    votes = np.empty((2, *gain.shape), np.float32)
+    most = np.float32(_LOCAL_STEP)
+    for y in range(gain.shape[0]):
+        for x in range(gain.shape[1]):
+            plain = np.float32(_PLAIN) if abs(change[y, x]) < np.float32(_BARELY) else np.float32(0)
+            say = trust[y, x] * max(free[y, x], np.float32(_UNDER_OBJECT)) + plain * free[y, x]
+            votes[0, y, x], votes[1, y, x] = say * (gain[y, x] + min(max(change[y, x], -most), most)), say
+    return votes
+
+
+@inline
+def _byte(value: np.float32) -> np.uint8:
+    return np.uint8(np.int32(min(max(value + np.float32(0.5), np.float32(0)), np.float32(255))))
+
+
+@kernel
+def _relight(planes: Bytes, factors: Floats, tint: Floats, known: Bytes) -> Bytes:
+    """Scale by each cell's factor. A burnt-out pixel may be brighter than it looks, up to the `known` luma."""
+    _, height, width = planes.shape
+    lit = np.empty_like(planes)
+    factor = np.empty(width, np.float32)
+    for y in range(height):
+        if y % CELL == 0:
+            spread_row(factors[y // CELL], factor)
+        for x in range(width):
+            least = known[y, x] * np.uint8(planes[0, y, x] >= _BURNT_OUT)
+            lit[0, y, x] = max(_byte(np.float32(planes[0, y, x]) * factor[x]), np.uint8(least))
+        for plane in range(1, 3):
+            grey = np.float32(NEUTRAL) + tint[plane - 1]
+            for x in range(width):
+                lit[plane, y, x] = _byte(
+                    (np.float32(planes[plane, y, x]) - np.float32(NEUTRAL)) * factor[x] + grey
+                )
+    return lit

@@ -1,0 +1,110 @@
+"""What tells an object from a patch of light or a ghost: it has an outline, and it hides what is behind it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from leeward.arrays import Mask
+from leeward.models.jit import inline, kernel
+from leeward.models.runs import Runs, Table
+from leeward.models.view import Bytes, Floats, View
+
+_STEP = 2  # pixels to either side of an outline between which its edge is measured
+_SIDES = ((0, 1), (0, -1), (1, 0), (-1, 0))
+_GRAIN = 4.0  # grey levels of gradient that are put down to noise
+
+
+class Edges(NamedTuple):
+    """For each blob, the mean step across its outline, in levels of brightness plus colour."""
+
+    seen: Floats
+    """In the picture."""
+    known: Floats
+    """In the background."""
+    new: Floats
+    """In their difference. Infinite for a blob that fills the picture."""
+
+
+def edges(blobs: Runs, mask: Mask, view: View, background: View) -> Edges:
+    length, seen, known, new = _edge_sums(blobs.table, len(blobs), mask, view.planes, background.planes)
+    steps = np.maximum(length, 1)
+    return Edges(seen / steps, known / steps, np.where(length > 0, new / steps, np.float32(np.inf)))
+
+
+def texture_kept(blobs: Runs, view: View, background: View) -> Floats:
+    """For each blob, how well its gradients follow the background's: about 1 in a shadow, 0 on an object."""
+    both, seen, known = _texture_sums(blobs.table, len(blobs), view.planes[0], background.planes[0])
+    return np.asarray(both / np.sqrt(seen * known + 1), np.float32)
+
+
+@inline
+def _within(index: int, size: int) -> np.uint32:
+    return np.uint32(min(max(index, 0), size - 1))
+
+
+@kernel
+def _edge_sums(table: Table, count: int, mask: Mask, planes: Bytes, known: Bytes) -> Floats:
+    """(4, blobs): the outline's length, then the sums behind `Edges`."""
+    height, width = mask.shape
+    sums = np.zeros((4, count), np.float32)
+    for run in range(len(table)):
+        y, first, end = np.int64(table[run, 0]), np.int64(table[run, 1]), np.int64(table[run, 2])
+        length = in_picture = in_background = in_difference = 0
+        for down, across in _SIDES:
+            beyond, outer_y, inner_y = (
+                _within(y + down, height),
+                _within(y + _STEP * down, height),
+                _within(y - _STEP * down, height),
+            )
+            for x in range(end - 1 if across > 0 else first, first + 1 if across < 0 else end):
+                if mask[beyond, _within(x + across, width)]:
+                    continue
+                outer_x, inner_x = _within(x + _STEP * across, width), _within(x - _STEP * across, width)
+                length += 1
+                for plane in range(3):
+                    a = np.int64(planes[plane, inner_y, inner_x]) - np.int64(planes[plane, outer_y, outer_x])
+                    b = np.int64(known[plane, inner_y, inner_x]) - np.int64(known[plane, outer_y, outer_x])
+                    in_picture += abs(a)
+                    in_background += abs(b)
+                    in_difference += abs(a - b)
+        for row, total in enumerate((length, in_picture, in_background, in_difference)):
+            sums[row, table[run, 3]] += total
+    return sums
+
+
+@kernel
+def _texture_sums(table: Table, count: int, luma: Bytes, known: Bytes) -> Floats:
+    """(3, blobs): sums of a·b, a·a and b·b over even rows, for gradients shortened to the root of their length.
+
+    The shortening keeps a few strong edges from outvoting the texture.
+    """
+    height, width = luma.shape
+    sums = np.zeros((3, count), np.float32)
+    grain = np.float32(_GRAIN)
+    for run in range(len(table)):
+        y, left, end = np.int64(table[run, 0]), max(np.int64(table[run, 1]) - 1, 0), np.int64(table[run, 2])
+        if y % 2:
+            continue
+        above, below = max(y - 1, 0), min(y + 1, height - 1)
+        a, a_above, a_below = luma[y, left:], luma[above, left:], luma[below, left:]
+        b, b_above, b_below = known[y, left:], known[above, left:], known[below, left:]
+        both = seen = usual = np.float32(0)
+        for x in range(min(end, width - 1) - 1 - left):
+            ax, ay = (
+                np.float32(a[x + 2]) - np.float32(a[x]),
+                np.float32(a_below[x + 1]) - np.float32(a_above[x + 1]),
+            )
+            bx, by = (
+                np.float32(b[x + 2]) - np.float32(b[x]),
+                np.float32(b_below[x + 1]) - np.float32(b_above[x + 1]),
+            )
+            a_length, b_length = (
+                np.sqrt(ax * ax + ay * ay + grain * grain),
+                np.sqrt(bx * bx + by * by + grain * grain),
+            )
+            both += (ax * bx + ay * by) / np.sqrt(a_length * b_length)
+            seen += a_length - grain
+            usual += b_length - grain
+        for row, total in enumerate((both, seen, usual)):
+            sums[row, table[run, 3]] += total
+    return sums

@@ -1,0 +1,117 @@
+"""Connected parts of a mask as runs along its rows, so that work on them grows with their area alone."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from leeward.arrays import Mask
+from leeward.models.jit import inline, kernel
+from leeward.models.view import CELL, Bytes, Floats
+
+Table = NDArray[np.uint32]
+"""One row for each run, in reading order: y, first x, the x after its last, and its part's number."""
+
+
+class Runs:
+    def __init__(self, mask: Mask, value: int = 255) -> None:
+        """Objects are joined at corners too, and background (a `value` of 0) only along sides."""
+        self.table = _find(mask, value)
+        self.areas = _number(self.table, int(value != 0))
+
+    def __len__(self) -> int:
+        return len(self.areas)
+
+    def means(self, image: Bytes) -> Floats:
+        """Each part's mean of an image of the mask's size."""
+        return _sums(self.table, len(self), image) / self.areas
+
+    def cell_means(self, cells: Floats) -> Floats:
+        """Each part's mean of a value that the pixels of a cell share."""
+        return _cell_sums(self.table, len(self), cells) / self.areas
+
+    def paint(self, chosen: NDArray[np.bool_], mask: Mask) -> Mask:
+        _paint(self.table, chosen, mask)
+        return mask
+
+
+@kernel
+def _find(mask: Mask, value: int) -> Table:
+    height, width = mask.shape
+    table = np.empty((height * (width // 2 + 1), 4), np.uint32)
+    turns = np.zeros(width // 8 * 8 + 8, np.uint8)  # 1 where a run starts or has just ended
+    eights, wanted, edges = turns.view(np.uint64), np.uint8(value), 0
+    for y in range(height):
+        turns[0], turns[width] = mask[y, 0] == wanted, mask[y, width - 1] == wanted
+        for x in range(width - 1):
+            turns[x + 1] = (mask[y, x] == wanted) != (mask[y, x + 1] == wanted)
+        for eight in range(len(eights)):
+            if eights[eight]:
+                for x in range(8 * eight, 8 * eight + 8):
+                    if turns[x]:
+                        table[edges // 2, 0], table[edges // 2, 1 + edges % 2] = y, x
+                        edges += 1
+    return table[: edges // 2]
+
+
+@inline
+def _root(parents: NDArray[np.int64], run: int) -> int:
+    while parents[run] != run:
+        parents[run] = parents[parents[run]]
+        run = parents[run]
+    return run
+
+
+@kernel
+def _number(table: Table, reach: int) -> Floats:
+    """Number the parts in the table, and return their areas. Runs up to `reach` apart sideways touch."""
+    parents = np.empty(len(table), np.int64)
+    above = 0
+    for run in range(len(table)):
+        parents[run] = run
+        y, first, end = np.int64(table[run, 0]), np.int64(table[run, 1]), np.int64(table[run, 2])
+        while table[above, 0] < y - 1 or (table[above, 0] < y and table[above, 2] + reach <= first):
+            above += 1
+        other = above
+        while table[other, 0] < y and table[other, 1] < end + reach:
+            a, b = _root(parents, other), _root(parents, run)
+            parents[max(a, b)] = min(a, b)
+            other += 1
+    areas = np.zeros(len(table), np.float32)
+    count = 0
+    for run in range(len(table)):
+        if parents[run] == run:
+            table[run, 3] = count
+            count += 1
+        else:
+            table[run, 3] = table[parents[run], 3]
+        areas[table[run, 3]] += table[run, 2] - table[run, 1]
+    return areas[:count]
+
+
+@kernel
+def _sums(table: Table, count: int, image: Bytes) -> Floats:
+    sums = np.zeros(count, np.float32)
+    for run in range(len(table)):
+        row, total = image[table[run, 0], table[run, 1] : table[run, 2]], np.int32(0)
+        for x in range(len(row)):
+            total = np.int32(total + row[x])
+        sums[table[run, 3]] += total
+    return sums
+
+
+@kernel
+def _cell_sums(table: Table, count: int, cells: Floats) -> Floats:
+    sums = np.zeros(count, np.float32)
+    for run in range(len(table)):
+        row, first, end = cells[table[run, 0] // CELL], np.int64(table[run, 1]), np.int64(table[run, 2])
+        total = np.float32(0)
+        for cell in range(first // CELL, (end - 1) // CELL + 1):
+            total += row[cell] * np.float32(min(end, CELL * cell + CELL) - max(first, CELL * cell))
+        sums[table[run, 3]] += total
+    return sums
+
+
+@kernel
+def _paint(table: Table, chosen: NDArray[np.bool_], mask: Mask) -> None:
+    for run in range(len(table)):
+        if chosen[table[run, 3]]:
+            mask[table[run, 0], table[run, 1] : table[run, 2]] = 255
