@@ -32,6 +32,7 @@ def test_a_quiet_camera_comes_online_and_repeats_its_empty_mask_once_a_second(tm
     assert (status.source_size, status.error, status.motion) == ((320, 180), None, False)
     assert 0 < status.fps < 6.5
     assert status.counters.frames_skipped >= status.counters.frames_analysed - 3
+    assert camera.run._tally.frames_unchanged > 0
     assert status.counters.previews_encoded == 0
     assert camera.run.cpu_seconds > 0
     masks = list(camera.outlet.masks)
@@ -86,8 +87,8 @@ def test_only_watched_previews_are_encoded_and_each_once_a_frame(tmp_path, foota
 
 
 def test_a_slow_model_skips_frames_and_does_not_fall_behind(tmp_path, footage, monkeypatch):
-    with running(tmp_path, "file://quiet.mp4", footage) as camera:
-        camera.wait_state("online")
+    with running(tmp_path, "file://pacing.mp4", footage) as camera:
+        camera.wait_message("motion.started")
         waiting = []
 
         def dawdle():

@@ -4,6 +4,7 @@ import logging
 import time
 from collections import deque
 from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
 
 import cv2
 
@@ -24,6 +25,12 @@ RECENT_FRAMES = 20  # that the rate and the lag are measured over
 log = logging.getLogger(__name__)
 
 
+class _Done(NamedTuple):
+    time: float
+    seq: int
+    lag: float
+
+
 class Analyst:
     """Used from one thread. Others may read its attributes."""
 
@@ -37,16 +44,22 @@ class Analyst:
         self._pipeline: Pipeline | None = None
         self._backoff, self._retry_at = Backoff(), 0.0
         self._empty_mask_sent: float | None = None
-        self._recent: deque[tuple[float, float]] = deque(maxlen=RECENT_FRAMES)
+        self._recent: deque[_Done] = deque(maxlen=RECENT_FRAMES)
+
+    @property
+    def resting(self) -> bool:
+        """Nothing is in the mask, and nothing is being learned or followed."""
+        return self._empty_mask_sent is not None and not self.learning and self.started is None
 
     def pace(self) -> tuple[float, float | None]:
         """Frames a second, and seconds from arrival to mask."""
         recent = self._recent.copy()
         if len(recent) < 2:
             return 0.0, None
-        first, last = recent[0][0], recent[-1][0]
-        span = max(last - first, time.monotonic() - recent[1][0], 1e-3)  # so that it falls when frames stop
-        return round((len(recent) - 1) / span, 2), round(sum(lag for _, lag in recent) / len(recent), 4)
+        first, last = recent[0], recent[-1]
+        span = max(last.time - first.time, time.monotonic() - recent[1].time, 1e-3)  # it falls if frames stop
+        lag = sum(done.lag for done in recent) / len(recent)
+        return round((last.seq - first.seq) / span, 2), round(lag, 4)
 
     def analyse(self, arrival: Arrival, camera: Camera) -> Analysis | None:
         """None while the analysis is failing."""
@@ -80,7 +93,8 @@ class Analyst:
         if (analysis.learning, analysis.zones) != (self.learning, self.zones):
             self.learning, self.zones = analysis.learning, analysis.zones
             self._outlet.status_changed()
-        self._recent.append((time.monotonic(), max(0.0, time.time() - arrival.wall_time)))
+        lag = max(0.0, time.time() - arrival.wall_time)
+        self._recent.append(_Done(time.monotonic(), self._tally.frames_analysed, lag))
 
     def end_event(self, reason: str) -> None:
         """Motion that goes on opens a new one."""
@@ -95,10 +109,14 @@ class Analyst:
                 ended = message
         self._recorder.tell(ended.model_copy(update={"time": now}))
 
+    def interrupt(self, reason: str) -> None:
+        """Frames have stopped, for now."""
+        self.end_event(reason)
+        self._recent.clear()
+
     def forget(self) -> None:
         """The next frame shows another view, or comes after a failure."""
         self._pipeline, self.learning = None, True
-        self._recent.clear()
 
     def fail(self, error: Exception, camera: Camera) -> None:
         self._effort.end()
@@ -107,7 +125,7 @@ class Analyst:
             log.error("camera %s: the analysis failed", camera.id, exc_info=error)
         self.error, self._retry_at = words, time.monotonic() + self._backoff.delay()
         self.forget()
-        self.end_event("the analysis failed")
+        self.interrupt("the analysis failed")
 
     def _configured(self, camera: Camera) -> Pipeline:
         if self._pipeline is None or self._pipeline.settings is not camera:

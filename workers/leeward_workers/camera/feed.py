@@ -10,6 +10,7 @@ from pathlib import Path
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
 from leeward.schema.address import Address
+from leeward.schema.camera import Camera
 from leeward.video.failure import SILENT, SourceFailure
 from leeward.video.frame import Frame
 from leeward.video.sources import open_source
@@ -17,6 +18,7 @@ from leeward.video.tap import Packet, Tap
 from leeward_workers.camera.effort import Effort
 from leeward_workers.camera.freeze import Freeze
 from leeward_workers.camera.inbox import Arrival, Inbox, Tally
+from leeward_workers.camera.lull import Lull
 from leeward_workers.camera.timing import Backlog, Backoff, Clock, RateLimit
 from leeward_workers.outlet import StageTimes
 from leeward_workers.recording.recorder import Recorder
@@ -40,7 +42,7 @@ class Feed(Tap):
         self,
         address: Address,
         media_dir: Path | None,
-        fps: float,
+        camera: Camera,
         *,
         clock: Clock,
         recorder: Recorder,
@@ -48,7 +50,9 @@ class Feed(Tap):
         tally: Tally,
         times: StageTimes,
     ) -> None:
-        self.address, self.fps = address, fps
+        self.address, self.camera = address, camera
+        self.resting = False
+        """The last mask was empty and no one is watching, so a frame like it needs no analysis."""
         self.inbox = Inbox()
         self.size: tuple[int, int] | None = None
         """Of the last frame; None until there has been one."""
@@ -58,7 +62,7 @@ class Feed(Tap):
         self._failure: str | None = None
         self._last_arrival: float | None = None
         self._copying = False
-        self._backlog = Backlog()
+        self._backlog, self._lull = Backlog(), Lull()
         self._analysis_rate, self._still_rate = RateLimit(), RateLimit()
         self._still_reformatter = VideoReformatter()
         self._retired = threading.Event()
@@ -137,9 +141,15 @@ class Feed(Tap):
         self._failure, self.size = None, frame.size
         self._tally.frames_decoded += 1
         taken = self._clock.time(frame.time, arrival)
-        wanted = not frame.damaged and self._analysis_rate.allows(taken, self.fps)
-        if not wanted or self.inbox.put(Arrival(frame, taken, time.time())):
+        if frame.damaged or not self._analysis_rate.allows(taken, self.camera.fps):
             self._tally.frames_skipped += 1
+        elif self._lull.unchanged(frame, taken, self.camera.width, self.resting):
+            self._tally.frames_analysed += 1
+            self._tally.frames_unchanged += 1
+        else:
+            self.resting = False
+            if self.inbox.put(Arrival(frame, taken, time.time())):
+                self._tally.frames_skipped += 1
         self.freeze.watch(frame, taken)
         if not self._copying and self._still_rate.allows(taken, STILL_FPS):
             self._recorder.add(self._still(frame, taken))

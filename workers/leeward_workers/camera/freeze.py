@@ -54,7 +54,7 @@ class Freeze:
 def _sample_blocks(frame: Frame) -> NDArray[np.uint8]:
     """Shape (GRID², BLOCK²), from the first plane as it was decoded."""
     plane: Any = frame.decoded.planes[0]
-    pixels = np.frombuffer(plane, np.uint8, plane.height * plane.line_size).reshape(plane.height, -1)
+    pixels: NDArray[np.uint8] = np.ndarray((plane.height, plane.line_size), np.uint8, plane)
     rows, columns = (
         (np.arange(GRID)[:, None] * side // GRID + np.arange(BLOCK)).ravel() % side
         for side in (plane.height, plane.width)

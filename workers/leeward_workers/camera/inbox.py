@@ -15,6 +15,7 @@ class Tally:
 
     frames_decoded: int = 0
     frames_analysed: int = 0
+    frames_unchanged: int = 0
     frames_skipped: int = 0
     packets_damaged: int = 0
     reconnects: int = 0

@@ -13,7 +13,7 @@ from leeward_workers.camera.inbox import Tally
 from leeward_workers.outlet import Outlet
 
 PREVIEW_WIDTH = 640
-NOTICE_INTERVAL = 1.0  # seconds
+NOTICE_INTERVAL = 0.7  # seconds
 
 
 class Previews:

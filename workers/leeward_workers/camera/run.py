@@ -18,7 +18,8 @@ from leeward_workers.camera.timing import Clock
 from leeward_workers.outlet import Outlet
 from leeward_workers.recording.recorder import Recorder
 
-TICK = 0.25  # seconds; how often the loop looks around when no frame wakes it
+TICK = 0.75  # seconds; how often the loop looks around when no frame wakes it
+CLOSING_TICK = 0.02
 FROZEN = "the camera keeps sending the same picture"
 LIVE = ("learning", "online")
 
@@ -49,8 +50,7 @@ class CameraRun:
 
     def update(self, registration: Registration) -> None:
         """Only a new address reconnects."""
-        self._camera = registration.camera
-        self._feed.fps = self._camera.fps
+        self._camera = self._feed.camera = registration.camera
         if registration.address != self._feed.address and self._stop_reason is None:
             previous, self._feed = self._feed, self._new_feed(registration)
             previous.retire()
@@ -109,7 +109,7 @@ class CameraRun:
         try:
             self._analyst.end_event(self._stop_reason)
             while self._recorder.holding:
-                feed.inbox.wait(TICK / 10)
+                feed.inbox.wait(CLOSING_TICK)
                 self._recorder.release()
         finally:
             self._finished = True
@@ -130,6 +130,7 @@ class CameraRun:
                 self._analyst.publish(arrival, analysis)
                 if state in LIVE:
                     self._previews.live(arrival.frame, analysis)
+        feed.resting = self._analyst.resting and not self._outlet.watched
         if state not in LIVE:
             self._previews.stale(state.capitalize())
         if self._recorder.holding:
@@ -139,7 +140,7 @@ class CameraRun:
         """Move on to a feed that `update` has put in this one's place."""
         current = self._feed
         if current is not feed:
-            self._analyst.end_event("the source was changed")
+            self._analyst.interrupt("the source was changed")
             if current.address.public_url != feed.address.public_url:
                 self._analyst.forget()
         return current
@@ -165,7 +166,7 @@ class CameraRun:
         if state != "connecting" and kind != self._announced:
             self._announced = kind
             if state == "offline":
-                self._analyst.end_event("the camera went offline")
+                self._analyst.interrupt("the camera went offline")
             self._recorder.tell(
                 Message(type=kind, camera=self._camera.id, time=datetime.now(UTC), reason=error)
             )
@@ -176,7 +177,7 @@ class CameraRun:
         return Feed(
             registration.address,
             self._media_dir,
-            registration.camera.fps,
+            registration.camera,
             clock=self._clock,
             recorder=self._recorder,
             effort=self._effort,
