@@ -29,12 +29,12 @@ class Cameras:
         self._client = client
         self._save = client.register_script(script("save_camera"))
         self._delete = client.register_script(script("delete_camera"))
-        self._parsed: dict[bytes, Camera] = {}
+        self._parsed: dict[bytes | str, Camera] = {}
 
     async def all(self) -> list[Camera]:
         """In order of id. Only changed cameras are parsed again, since checking zones is slow."""
         stored = await self._client.hgetall(keys.CAMERAS)
-        texts: list[Any] = [stored[camera] for camera in sorted(stored)]
+        texts = [stored[camera] for camera in sorted(stored)]
         self._parsed = {text: self._parsed.get(text) or Camera.model_validate_json(text) for text in texts}
         return list(self._parsed.values())
 

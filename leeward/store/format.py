@@ -25,8 +25,8 @@ def stamp(client: Client) -> None:
 
 
 async def stamp_async(client: AsyncClient) -> None:
-    _, stored = await client.pipeline().set(keys.FORMAT, FORMAT_VERSION, nx=True).get(keys.FORMAT).execute()
-    _check_stored(stored)
+    await client.set(keys.FORMAT, FORMAT_VERSION, nx=True)
+    _check_stored(await client.get(keys.FORMAT) or b"")
 
 
 def _check_stored(stored: bytes | str) -> None:

@@ -32,6 +32,7 @@ FILTERS = pytest.mark.parametrize(
     [
         ("", [0, 1, 2, 3]),
         ("camera=&type=&zone=&since=&until=&cursor=", [0, 1, 2, 3]),
+        (f"since={NOON.timestamp() + 1:.0f}", [1, 2, 3]),
         ("camera=gate", [0, 1, 3]),
         ("type=motion.ended&type=scene.changed", [2, 3]),
         ("zone=tür&zone=path&camera=gate&camera=yard", [1, 3]),

@@ -3,6 +3,7 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from socket import SHUT_RDWR
 
 import av
 import cv2
@@ -137,6 +138,16 @@ def test_one_socket_carries_pictures_statuses_and_messages(api, worker):
         assert receive(socket, "statuses") == api.http.get("/api/v1/status").json()
         watch(socket, ("gate", "picture"))
         worker.wait_until_watched(gate={"picture"})
+    worker.wait_until_watched()
+
+
+def test_sockets_that_vanish_at_any_moment_leave_nothing_behind(api, worker):
+    for turn in range(200):
+        with api.live(max_queue=None) as socket:
+            watch(socket, ("gate", "mask"))
+            for _ in range(turn % 4):
+                worker.show("gate", "mask", b"jpeg")
+            socket.socket.shutdown(SHUT_RDWR)
     worker.wait_until_watched()
 
 

@@ -6,6 +6,7 @@ from typing import cast
 
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect, status
 from pydantic import Field, ValidationError
+from starlette.websockets import WebSocketDisconnected
 
 from leeward.schema.base import CameraId, Input
 from leeward.schema.status import PreviewKind
@@ -20,6 +21,7 @@ from leeward_service.limits import MAX_WATCHED
 router = APIRouter()
 
 MAX_REASON_BYTES = 120  # a close frame holds 123
+GONE = WebSocketDisconnect, WebSocketDisconnected  # raised in the first sender to notice, and in the others
 
 
 class Tile(Input):
@@ -43,10 +45,10 @@ async def live(socket: WebSocket, backend: Back) -> None:
                 _send_statuses(socket, backend.board),
                 _send_messages(socket, backend.feed, start),
             )
-        except* WebSocketDisconnect:
+        except* GONE:
             pass
         except* ValidationError as errors:
-            with contextlib.suppress(WebSocketDisconnect):
+            with contextlib.suppress(*GONE):
                 await socket.close(status.WS_1008_POLICY_VIOLATION, _reason(errors))
 
 
