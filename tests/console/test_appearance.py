@@ -13,6 +13,7 @@ ROUTES = {
     "/workers": "Workers",
     "/webhooks": "Webhooks",
 }
+WITH_EVENTS = "/cameras/gate", "/events?kind=all"
 
 
 def test_no_page_outgrows_a_phone_or_loads_from_elsewhere(api, worker, visit):
@@ -20,7 +21,8 @@ def test_no_page_outgrows_a_phone_or_loads_from_elsewhere(api, worker, visit):
     api.add_camera(name=LONG, source=f"rtsp://127.0.0.1:9/{LONG}", zones=zones)
     api.http.post("/api/v1/webhooks", json={"url": "http://127.0.0.1:9", "zones": [LONG], "enabled": False})
     worker.take("gate", motion=True, zones=(LONG,), recording_error=LONG)
-    worker.say("gate", "motion.ended", zones=(LONG,), duration=3)
+    for kind in "motion.started", "motion.ended":
+        worker.say("gate", kind, event_id="one", zones=(LONG,), duration=3)
     worker.say("gate", "camera.offline", reason=LONG)
     user = visit(api.url, token=TOKEN, device=PHONE)
     requests = []
@@ -29,6 +31,7 @@ def test_no_page_outgrows_a_phone_or_loads_from_elsewhere(api, worker, visit):
         user.open(route)
         expect(user.page).to_have_title(f"{title} · Leeward")
         expect(user.page.locator(".loading")).to_have_count(0)
+        expect(user.page.locator("button.event")).to_have_count(int(route in WITH_EVENTS))
         assert user.page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"], route
     assert all(url.startswith(api.url) for url in requests)
     assert user.console_errors == []

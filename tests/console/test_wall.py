@@ -1,10 +1,16 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.console.visitor import HOSTILE, PHONE
 from tests.support.api import TOKEN
+from tests.support.leeward import Service
 from tests.support.processes import wait_for
+from tests.support.rtsp import write_footage
+
+LARGE_SCREEN = {"viewport": {"width": 1600, "height": 1100}}
+API_STATUS = "fetch('/api/v1/cameras').then(reply => reply.status)"
 
 
 def add_cameras(api, worker, count):
@@ -17,11 +23,11 @@ def add_cameras(api, worker, count):
 
 def test_sixteen_tiles_play_over_one_socket_while_the_api_answers_the_same_tab(api, worker, visit):
     cameras = add_cameras(api, worker, 16)
-    user = visit(api.url, token=TOKEN, device={"viewport": {"width": 1600, "height": 1100}})
+    user = visit(api.url, token=TOKEN, device=LARGE_SCREEN)
     user.open()
     for first in 20, 50, 80:
         user.until_pictures_show(worker, "overlay", {id: first + 10 * n for n, id in enumerate(cameras)})
-        assert user.page.evaluate("fetch('/api/v1/cameras').then(reply => reply.status)") == 200
+        assert user.page.evaluate(API_STATUS) == 200
     assert len(user.sockets) == 1
     assert user.console_errors == []
 
@@ -84,3 +90,22 @@ def test_the_workers_page_shows_load_and_what_waits(api, worker, admin):
     admin.open("/workers")
     expect(admin.field("Worker played")).to_contain_text(re.compile(r"0\.25 of 1\.00 cores.*gate9\.5 fps"))
     expect(admin.field("Waiting for a worker")).to_contain_text("shedNo worker is running on node elsewhere")
+
+
+@pytest.mark.soak
+def test_sixteen_real_cameras_play_at_once(tmp_path, visit):
+    write_footage(tmp_path / "walk.mp4")
+    with Service(tmp_path / "leeward", "--media-dir", tmp_path) as service:
+        for number in range(16):
+            service.add(f"camera-{number}", "file://walk.mp4")
+        for number in range(16):
+            service.wait_for_state(f"camera-{number}", "online")
+        user = visit(service.url, token=service.token, device=LARGE_SCREEN)
+        user.open()
+        expect(user.page.locator("[data-state=live]")).to_have_count(16)
+        pictures = lambda: user.page.locator("canvas").evaluate_all("all => all.map(one => one.toDataURL())")  # noqa: E731
+        for _ in range(3):
+            before = pictures()
+            wait_for(lambda before=before: all(map(str.__ne__, before, pictures())), every=0.5)
+            assert user.page.evaluate(API_STATUS) == 200
+        assert len(user.sockets) == 1

@@ -30,7 +30,13 @@ export function eventsPage({ query, signal }) {
     );
     if (!until.aborted) setChildren(results, content);
   }
-  return h("div", pageHead({ title: "Events" }), eventFilters(query, apply), results);
+  const unfold = () => (fold.ariaExpanded = fold.ariaExpanded !== "true");
+  const fold = h(
+    "button.button.fold",
+    { "aria-expanded": String(query.size > 0), onclick: unfold },
+    "Filters",
+  );
+  return h("div", pageHead({ title: "Events" }, fold), eventFilters(query, apply), results);
 }
 
 function timeline(feed, isNarrowed, signal) {

@@ -139,7 +139,7 @@ function connectionTest() {
       if (mine !== runs) return;
       const picture =
         probe.picture && h("img", { src: `data:image/jpeg;base64,${probe.picture}`, alt: "First frame" });
-      setChildren(element, picture || blank(icon("plug")), outcome(probe));
+      setChildren(element, picture, outcome(probe));
       element.scrollIntoView({ block: "nearest" });
     } catch (error) {
       clear();

@@ -45,7 +45,7 @@ export function wallPage({ signal }) {
       ({ id, name }) =>
         `${name ?? ""} ${id}`.toLowerCase().includes(words) && FILTERS[filter.value].passes(fleet.status(id)),
     );
-    showTiles(shown);
+    showTiles(shown.toSorted((a, b) => b.enabled - a.enabled));
     setText(summary, summarise(cameras.map(({ id }) => fleet.status(id))));
     grid.dataset.tiles = shown.length;
     head.hidden = !cameras.length;

@@ -93,7 +93,8 @@ export class LivePicture {
 
   #judge() {
     const status = fleet.status(this.#camera);
-    const patience = Math.max(STALE_SECONDS, STALE_FRAMES / fleet.cameras.get(this.#camera)?.fps || 0);
+    const fps = status.fps || fleet.cameras.get(this.#camera)?.fps || Infinity;
+    const patience = Math.max(STALE_SECONDS, STALE_FRAMES / fps);
     const silent = Date.now() - Math.max(this.#drawnAt, this.#watchedSince) > 1000 * patience;
     let notice = noticeFor(status);
     if (!this.#drawnAt) notice ??= "Waiting for a picture…";

@@ -34,6 +34,7 @@ export function viewOnly() {
 export function failure(error, retry, signal) {
   if (!(error instanceof ApiError) && !signal.aborted) reportError(error);
   const element = emptyState("alert", "This could not be loaded", error.message, button("Try again", retry));
+  element.dataset.tone = "bad";
   live.on("up", () => element.isConnected && retry(), signal);
   return element;
 }
