@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import av
 from av.container import InputContainer
-from av.stream import Disposition
+from av.stream import Discard, Disposition
 from av.video.stream import VideoStream
 
 from leeward.video.failure import NOT_VIDEO, SILENT, SourceFailure, explain
@@ -41,6 +41,9 @@ def decode(container: InputContainer, tap: Tap, timeline: Timeline, stamped: boo
     stream = video_stream(container)
     has_show_times = container.format.name not in _FORMATS_WITHOUT_SHOW_TIMES
     decoder = _Decoder(stream, has_show_times, tap)
+    for other in container.streams:
+        if other is not stream:
+            other.discard = Discard.all  # or a playlist's every variant is downloaded
     tap.opened(stream.codec_context.name)
     tick = float(stream.time_base or 0)
     try:
@@ -68,7 +71,6 @@ class _Decoder:
         self._unshown: deque[float] = deque()
         self._coding: Coding | None = None
         self._joined = False
-        self._passing = False
         self._damaged_since: float | None = None
         self._mended_at: float | None = None
         self._last_picture = time.monotonic()
@@ -76,9 +78,9 @@ class _Decoder:
     def frames(self, packet: "av.Packet[VideoStream]", shown: float) -> list[Frame]:
         keyframe = packet.is_keyframe
         self._joined |= keyframe
-        self._passing = not self._tap.decoding(shown, keyframe) or (self._passing and not keyframe)
+        wanted = self._tap.decoding(shown, keyframe)
         pictures, damaged = [], not self._joined
-        if self._joined and not self._passing:
+        if self._joined and wanted:
             packet.pts, packet.dts = round(shown * TICKS), None
             if len(self._unshown) > self._context.reorder_depth:
                 self._unshown.popleft()  # its picture was lost

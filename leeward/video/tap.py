@@ -35,7 +35,7 @@ class Tap:
         """The next frame is not due yet."""
 
     def decoding(self, time: float, keyframe: bool) -> bool:
-        """A packet has been read. False passes over it and all others up to the next keyframe."""
+        """A packet has been read. False passes over it, and must then hold until a keyframe."""
         return True
 
     def decoded(self, packet: Packet | None, damaged: bool) -> None:

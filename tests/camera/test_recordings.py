@@ -1,4 +1,3 @@
-import errno
 import json
 import shutil
 import subprocess
@@ -13,7 +12,7 @@ import pytest
 
 from leeward.drawing import BOX_COLOUR
 from leeward.video.tap import Coding, Packet, Tap
-from leeward_workers.recording import clip, recorder, samples
+from leeward_workers.recording import clip, recorder, samples, take
 from leeward_workers.recording.samples import PreRoll
 from tests.camera.rig import decoded, running, walker_share
 from tests.support.browser import chromium
@@ -151,13 +150,11 @@ def test_the_pre_roll_reaches_back_to_a_keyframe_within_bounded_memory(monkeypat
     assert held(500) == []
 
 
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
 def test_a_full_disk_stops_clips_says_so_and_detection_goes_on(tmp_path, footage, monkeypatch):
-    def fill(*_):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
+    monkeypatch.setattr(take, "Clip", lambda _, *rest: clip.Clip(Path("/dev/full"), *rest))
     with running(tmp_path, "file://pacing.mp4", footage, cooldown=60) as camera:
         first = camera.wait_message("motion.started")
-        monkeypatch.setattr(clip.Clip, "add", fill)
         wait_for(lambda: camera.status.recording_error == "the recordings disk is full")
         monkeypatch.undo()
         usage = shutil.disk_usage(tmp_path)

@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from leeward.video.frame import Frame
+from leeward_workers.camera.backlog import Backlog
 from leeward_workers.camera.freeze import Freeze
-from leeward_workers.camera.timing import Backlog, Backoff, Clock, RateLimit
+from leeward_workers.camera.timing import Backoff, Clock, RateLimit
 from tests.support.rtsp import quiet, walk, write_footage
 
 
@@ -54,6 +55,7 @@ def read_with_backlog(decoding_takes, stamp_step=0.1, stall_at=None):
             skipped += 1
         else:
             now += decoding_takes
+            backlog.worked(decoding_takes)
     return worst, skipped / 6000
 
 
@@ -65,7 +67,7 @@ def test_a_decoder_that_cannot_keep_up_passes_over_packets_and_stays_near_the_pr
 
 def test_a_stall_or_slow_timestamps_are_no_backlog():
     assert read_with_backlog(0.01, stall_at=100)[1] == 0
-    assert read_with_backlog(0.01, stamp_step=0.05)[1] < 0.025
+    assert read_with_backlog(0.01, stamp_step=0.05)[1] == 0
 
 
 def frozen_at(tmp_path, render, **options):

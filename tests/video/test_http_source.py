@@ -103,9 +103,11 @@ def test_neither_a_redirect_nor_a_playlist_hands_the_password_to_another_server(
 
 
 def test_a_proxy_in_the_environment_is_not_handed_the_camera(tmp_path, monkeypatch):
-    with web(tmp_path) as proxy, web(tmp_path, {"/video": live(quiet)}) as camera:
+    write_footage(tmp_path / "quiet.ts", quiet, 1)
+    (tmp_path / "list.m3u8").write_text(playlist("quiet.ts"))
+    with web(tmp_path) as proxy, web(tmp_path) as camera:
         monkeypatch.setenv("http_proxy", proxy.url)
-        assert read(f"{camera.url}/video")
+        assert read(f"{camera.url}/list.m3u8")
     assert not proxy.requests
 
 

@@ -24,7 +24,7 @@ def connect(
     host = address.origin[1] or ""
     secure = address.scheme.endswith("s")
     checked = secure and has_public_name(host)
-    options = options | LIMITS | {"tls_verify": str(int(checked)), "http_proxy": ""}
+    options = options | LIMITS | {"tls_verify": str(int(checked)), "http_proxy": "none"}
     if checked:
         options["ca_file"] = ssl.get_default_verify_paths().cafile or certifi.where()
     deadline = time.monotonic() + OPEN_TIMEOUT

@@ -15,11 +15,12 @@ from leeward.video.failure import SILENT, SourceFailure
 from leeward.video.frame import Frame
 from leeward.video.sources import open_source
 from leeward.video.tap import Packet, Tap
+from leeward_workers.camera.backlog import Backlog
 from leeward_workers.camera.effort import Effort
 from leeward_workers.camera.freeze import Freeze
 from leeward_workers.camera.inbox import Arrival, Inbox, Tally
 from leeward_workers.camera.lull import Lull
-from leeward_workers.camera.timing import Backlog, Backoff, Clock, RateLimit
+from leeward_workers.camera.timing import Backoff, Clock, RateLimit
 from leeward_workers.outlet import StageTimes
 from leeward_workers.recording.recorder import Recorder
 from leeward_workers.recording.samples import Still
@@ -93,7 +94,9 @@ class Feed(Tap):
         return not skip
 
     def decoded(self, packet: Packet | None, damaged: bool) -> None:
-        self._times.add("decode", self._effort.end())
+        seconds = self._effort.end()
+        self._times.add("decode", seconds)
+        self._backlog.worked(seconds)
         self._tally.packets_damaged += damaged
         self._copying = packet is not None
         if packet:

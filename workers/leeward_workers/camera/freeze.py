@@ -59,7 +59,8 @@ def _sample_blocks(frame: Frame) -> NDArray[np.uint8]:
         (np.arange(GRID)[:, None] * side // GRID + np.arange(BLOCK)).ravel() % side
         for side in (plane.height, plane.width)
     )
-    return pixels[rows].take(columns, 1).reshape(GRID, BLOCK, GRID, BLOCK).swapaxes(1, 2).reshape(GRID**2, -1)
+    blocks: NDArray[np.uint8] = pixels[rows].take(columns, 1)
+    return blocks.reshape(GRID, BLOCK, GRID, BLOCK).swapaxes(1, 2).reshape(GRID**2, -1)
 
 
 def _repeated_share(earlier: NDArray[np.uint8], later: NDArray[np.uint8]) -> float:

@@ -130,6 +130,8 @@ class CameraRun:
                 self._analyst.publish(arrival, analysis)
                 if state in LIVE:
                     self._previews.live(arrival.frame, analysis)
+            else:
+                self._tally.frames_skipped += 1
         feed.resting = self._analyst.resting and not self._outlet.watched
         if state not in LIVE:
             self._previews.stale(state.capitalize())

@@ -7,6 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import av
+from av.video.frame import PictureType
 from av.video.stream import VideoStream
 
 from leeward.video.tap import Coding, Packet
@@ -48,14 +49,14 @@ class Clip:
         step, self._last = decoded - self._last, decoded
         if isinstance(sample, Still):
             sample.picture.pts, sample.picture.time_base = decoded, _TIME_BASE
+            sample.picture.pict_type = PictureType.NONE  # or each JPEG would become a keyframe
             packets = self._stream.encode(sample.picture)
         else:
             packet = av.Packet(sample.data)
             packet.stream, packet.time_base, packet.is_keyframe = self._stream, _TIME_BASE, sample.keyframe
-            packet.pts, packet.dts = max(shown, decoded), decoded
             packets = [packet]
         for packet in packets:
-            packet.duration = step
+            packet.pts, packet.dts, packet.duration = max(shown, decoded), decoded, step
             self._bytes += packet.size
             self._container.mux(packet)
 
