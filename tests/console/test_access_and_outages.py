@@ -64,7 +64,7 @@ def test_while_redis_is_away_the_console_says_so_saves_nothing_and_then_recovers
     admin.open("/cameras/gate")
     admin.sees("Pending")
     redis_server.terminate()
-    expect(admin.page.locator("#outage")).to_contain_text("Leeward cannot reach Redis.")
+    expect(admin.page.locator("#outage")).to_contain_text("Redis")
     admin.sees("Unknown")
     admin.field("Sensitivity").fill("90")
     admin.sees("Not saved.")

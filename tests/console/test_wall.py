@@ -10,6 +10,10 @@ from tests.support.processes import wait_for
 from tests.support.rtsp import write_footage
 
 LARGE_SCREEN = {"viewport": {"width": 1600, "height": 1100}}
+SET_HIDDEN = """value => {  // a headless tab is never hidden
+    Object.defineProperty(document, "hidden", { value, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+}"""
 API_STATUS = "fetch('/api/v1/cameras').then(reply => reply.status)"
 
 
@@ -44,6 +48,10 @@ def test_only_tiles_on_screen_are_watched(api, worker, visit):
     user.page.locator(".tile").last.scroll_into_view_if_needed()
     wait_for(lambda: cameras[0] not in watched() and set(watched().get(cameras[-1], ())) == {"mask"})
 
+    user.page.evaluate(SET_HIDDEN, True)
+    worker.wait_until_watched()
+    user.page.evaluate(SET_HIDDEN, False)
+    wait_for(watched)
     user.link("Workers").click()
     worker.wait_until_watched()
 

@@ -3,12 +3,13 @@
 import { Emitter } from "./emitter.js";
 
 const TIMEOUT_MS = 60_000;
-export const UNREACHABLE = 0;
-const EXPLANATIONS = {
-  [UNREACHABLE]: "The Leeward server is not answering.",
-  401: "You are signed out.",
-  503: "Leeward cannot reach Redis.",
-};
+const UNREACHABLE = 0;
+
+/** For a failure with no reason from Leeward itself, such as a proxy's 502. */
+function unexplained(status) {
+  const isAway = status === UNREACHABLE || status > 500;
+  return isAway ? "The Leeward server is not answering." : `The server answered with status ${status}.`;
+}
 
 export class ApiError extends Error {
   /** `fields` maps the name of each top-level field that was refused to the reason. */
@@ -16,7 +17,7 @@ export class ApiError extends Error {
     const problems = Array.isArray(detail) ? detail : [];
     const reason = (problem) => sentence(problem.msg);
     const told = problems.length ? problems.map(reason).join(" ") : detail && sentence(detail);
-    super(EXPLANATIONS[status] ?? (told || `The server answered with status ${status}.`));
+    super(status === 401 ? "You are signed out." : told || unexplained(status));
     this.status = status;
     this.fields = new Map(problems.map((problem) => [problem.loc[1], reason(problem)]));
   }

@@ -17,10 +17,10 @@ const STALE_FRAMES = 3; // for a camera so slow that this takes longer
 
 /** The control that chooses what pictures show. The choice is remembered for all of them. */
 export function kindChooser(changed) {
-  return segmented("View", KINDS, chosenKind(), (kind) => changed((localStorage.kind = kind)));
+  return segmented("View", KINDS, chosenKind(), (kind) => changed((localStorage.leewardKind = kind)));
 }
 
-export const chosenKind = () => localStorage.kind ?? "overlay";
+export const chosenKind = () => localStorage.leewardKind ?? "overlay";
 
 export class LivePicture {
   #canvas = h("canvas", { width: 16, height: 9, role: "img" });

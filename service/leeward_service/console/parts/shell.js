@@ -24,11 +24,11 @@ export function markSection(name) {
 function switchTheme() {
   const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
   const next = (root.style.colorScheme || system) === "dark" ? "light" : "dark";
-  root.style.colorScheme = localStorage.theme = next === system ? "" : next;
+  root.style.colorScheme = localStorage.leewardTheme = next === system ? "" : next;
 }
 
 export function showRail() {
-  root.style.colorScheme = localStorage.theme ?? "";
+  root.style.colorScheme = localStorage.leewardTheme ?? "";
   const links = SECTIONS.map(({ name, href, symbol, edits }) =>
     h("a", { href, hidden: edits }, icon(symbol), name),
   );
@@ -52,7 +52,7 @@ export function showRail() {
 export function showOutages() {
   const banner = document.getElementById("outage");
   const reason = h("strong");
-  setChildren(banner, icon("alert"), h("span", reason, " Trying again…"));
+  setChildren(banner, icon("alert"), h("span", reason, " Reconnecting…"));
   live.on("up", () => (banner.hidden = true));
   live.on("down", async () => {
     // A WebSocket gives no reason for failing, so ask by HTTP.
