@@ -12,7 +12,7 @@ from leeward.video.tap import Tap
 from leeward.video.timeline import Timeline
 
 READ_TIMEOUT = 4.0  # seconds; it takes two, since the first only flushes the last picture
-LONGEST_LOGIN = 127  # once percent-encoded; FFmpeg would cut a longer one short
+LONGEST_LOGIN = 126  # once percent-encoded; FFmpeg would cut a longer one short
 
 OPTIONS = {
     "rtsp_transport": "tcp",
@@ -25,7 +25,7 @@ OPTIONS = {
 
 
 def frames(address: Address, media_dir: Path | None, tap: Tap) -> Generator[Frame, None, None]:
-    if len(address.signed_url) - len(address.url) > LONGEST_LOGIN + len("@"):
+    if len(address.signed_url) - len(address.url) > LONGEST_LOGIN + len(":@"):
         raise SourceFailure(f"the user name and password are too long: RTSP takes {LONGEST_LOGIN} characters")
     # A redirect must keep to the scheme. FFmpeg drops the password if it leads to another host or port.
     protocols = "rtsps,tls,tcp" if address.scheme == "rtsps" else "rtsp,tcp"
