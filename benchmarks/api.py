@@ -111,6 +111,7 @@ def history(bench: Bench) -> None:
             "camera, type and zone": "camera=camera-7&type=motion.ended&zone=lawn",
             "five cameras, two types": "type=motion.started&type=motion.ended"
             + "".join(f"&camera=camera-{n}" for n in range(1, 6)),
+            "100 cameras": "&".join(f"camera=camera-{n}" for n in range(100)),
             "one day": day,
             "one camera on one day": f"camera=camera-7&{day}",
             "no match": "zone=nowhere",

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from datetime import UTC, datetime, timedelta
+from heapq import nlargest
 from itertools import product
 from typing import Any
 
@@ -77,13 +78,31 @@ class History:
         return list(rows)
 
     async def _indexed(self, wanted: Filter, newest: str, oldest: str, count: int) -> list[Row]:
+        """Of many indexes it reads a share of each, then more of only those that may still have a part."""
+        combinations = product(wanted.cameras or [""], wanted.types or [""], wanted.zones or [""])
+        indexes = {keys.INDEX + ":".join(parts) for parts in combinations}
+        share = min(count, 2 * count // len(indexes) + 1)
+        tops = await self._tops(indexes, newest, oldest, share)
+        chosen = nlargest(count, set().union(*tops.values()))
+        if share < count:
+            floor = chosen[-1] if len(chosen) == count else Position.parse(oldest)
+            deeper = {index for index, top in tops.items() if len(top) == share and top[-1] > floor}
+            tops = await self._tops(deeper, newest, str(floor), count)
+            chosen = nlargest(count, set(chosen).union(*tops.values()))
+        ids = [str(position).encode() for position in chosen]
+        kept = await self._read(args=ids)
+        return [(entry_id, {b"data": data}) for entry_id, data in zip(ids, kept, strict=False)]
+
+    async def _tops(
+        self, indexes: set[str], newest: str, oldest: str, count: int
+    ) -> dict[str, list[Position]]:
         reads = self._client.pipeline(transaction=False)
-        for parts in product(wanted.cameras or [""], wanted.types or [""], wanted.zones or [""]):
-            reads.xrevrange(keys.INDEX + ":".join(parts), newest, oldest, count)
-        ids = {entry_id for rows in await reads.execute() for entry_id, _ in rows}
-        chosen = sorted(ids, key=Position.parse, reverse=True)[:count]
-        kept = await self._read(args=chosen)
-        return [(entry_id, {b"data": data}) for entry_id, data in zip(chosen, kept, strict=False)]
+        for index in indexes:
+            reads.xrevrange(index, newest, oldest, count)
+        return {
+            index: [Position.parse(entry_id) for entry_id, _ in rows]
+            for index, rows in zip(indexes, await reads.execute(), strict=True)
+        }
 
 
 def _second(time: datetime) -> str:

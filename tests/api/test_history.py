@@ -89,6 +89,14 @@ def test_pages_hold_each_match_once_newest_first(store):
         )
 
 
+@pytest.mark.parametrize("limit", [1, 7, 100])
+def test_busy_and_quiet_cameras_merge_in_order(store, limit):
+    quiet = tuple(f"quiet-{n}" for n in range(20))
+    messages = fill(store.client, 600, cameras=quiet + ("gate",) * 60 + ("yard",) * 20)
+    wanted = Filter(cameras=(*quiet, "gate", "yard", "silent"), zones=ZONES[:2])
+    assert store.run(all_pages(store.history, wanted, limit)) == naive(messages, wanted)
+
+
 def test_a_period_includes_both_of_its_ends(store):
     message = fill(store.client, 10)[4]
     time = datetime.fromisoformat(message["time"])

@@ -61,7 +61,7 @@ async def mask(camera: Existing, backend: Back) -> Response:
 
 
 async def _parts(backend: Backend, camera: Camera, kind: PreviewKind) -> AsyncGenerator[bytes]:
-    """Each part ends with the next one's boundary, so that a client need not wait to see it whole."""
+    """Each part ends with the next one's boundary, so a client that splits on those gets it at once."""
     with backend.previews.viewer(preview_name(camera.id, kind)) as viewer:
         opening, patience = BOUNDARY, _patience(camera)
         while True:
