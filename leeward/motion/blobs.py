@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 from leeward.arrays import Mask, Picture
 from leeward.models.jit import kernel
 from leeward.motion.backdrop import Backdrop
-from leeward.motion.evidence import Levels, has_changed, is_borrowed, is_novel, outline_vote, texture_vote
+from leeward.motion.evidence import Levels, has_changed, is_borrowed, novelty, outline_vote, texture_vote
 from leeward.motion.zones import ZoneMap
 
 MAX_BLOBS = 24  # the largest are kept, which bounds the work on a frame of noise
-SAMPLES = 96  # about this many cells of a blob are examined
+SAMPLES = 24  # cells of a blob are examined, and one more for each cell of its side
 CONTRAST = 4.0  # grey levels that count as a difference at the default sensitivity
+TRACE = 0.1  # of a blob must be novel, or it is the model's mistake and is not followed
 FRAGMENT = 0.5  # of the smallest object: smaller blobs are not followed
 
 
@@ -137,6 +138,7 @@ def measure(
 ) -> NDArray[np.float64]:
     """A row for each blob: the numbers of `Blob`, then its share of the picture in no zone and in each."""
     table = np.zeros((len(spans), MEASURES + 1 + zone_count))
+    found = 0
     for blob in range(len(spans)):
         first, area = spans[blob, 0], spans[blob, 1]
         floor = CONTRAST * 4 ** (
@@ -149,28 +151,34 @@ def measure(
             left, top, right, bottom = min(left, x), min(top, y), max(right, x + 1), max(bottom, y + 1)
             sum_x, sum_y = sum_x + x, sum_y + y
             changed += has_changed(cells, held, spread, y, x, floor)
-        samples = min(area, SAMPLES)
-        novel = foreign = broken = kept = 0
+        samples = min(area, SAMPLES + int(np.sqrt(area)))
+        novel = brighter = foreign = broken = kept = 0
         outline = 0.0
         for sample in range(samples):
             # One cell from each equal stretch, at an offset that falls in step with no blob's width.
             start, end = sample * area // samples, (sample + 1) * area // samples
             i = first + start + int(sample * 0.618034 % 1 * (end - start))
             y, x = members[i, 0], members[i, 1]
-            if is_novel(cells, mean, spread, y, x, floor):
-                novel += 1
+            sign = novelty(cells, mean, spread, y, x, floor)
+            if sign:
+                novel, brighter = novel + 1, brighter + (sign > 0)
                 foreign += not is_borrowed(cells, mean, spread, y, x, floor, calm)
             vote = texture_vote(cells, mean, spread, y, x, floor)
             broken, kept = broken + (vote > 0), kept + (vote < 0)
             outline += outline_vote(cells, mean, mask, y, x)
             share = area / samples / mask.size
-            table[blob, MEASURES] += share * (zone_bits[y, x] == 0)
+            table[found, MEASURES] += share * (zone_bits[y, x] == 0)
             for zone in range(zone_count):
-                table[blob, MEASURES + 1 + zone] += share * (zone_bits[y, x] >> zone & 1)
+                table[found, MEASURES + 1 + zone] += share * (zone_bits[y, x] >> zone & 1)
+        broken = max(broken, min(brighter, novel - brighter))  # one light cannot both brighten and darken
+        if novel < TRACE * samples or not broken:
+            table[found, MEASURES:] = 0
+            continue
         geometry = float(area), float(left), float(top), float(right), float(bottom)
         centre = sum_x / area + 0.5, sum_y / area + 0.5
         colour = changed / area, novel / samples, foreign / samples
         texture = broken / samples, kept / samples, outline / samples
         for index, value in enumerate(geometry + centre + colour + texture):
-            table[blob, index] = value
-    return table
+            table[found, index] = value
+        found += 1
+    return table[:found]

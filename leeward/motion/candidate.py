@@ -14,8 +14,9 @@ MIN_HITS = 3  # sightings; an insect or a snowflake has one or two
 MIN_AGE = 0.28  # seconds
 STEADY = 0.7  # the share of frames in which it must have been seen
 MEMORY = 0.3  # seconds over which evidence is averaged
+LONG_MEMORY = 1.5  # seconds; what has been only light for so long does not turn solid in a moment
 
-EDGED = 0.5  # cells that light cannot explain, for each cell of a solid blob's side
+EDGED = 1.0  # cells that light cannot explain, for each cell of a solid blob's side
 OPAQUE = 0.7  # and for each cell in which the backdrop shows through
 LIVELY = 0.3  # changed cells, for each cell of a lively blob's side
 FAINT, NOVEL, FOREIGN = 0.2, 0.4, 0.25  # shares of its cells
@@ -23,6 +24,9 @@ ABOVE_CLUTTER = 3.0  # times the mass that is usual in its place
 
 NUDGE = 0.004  # of the side: enough travel for what is plainly foreign
 FAR = 0.035, 0.12  # of the side: the least and the most that counts as its own length
+GUST = 0.085  # of the side: as far as wind carries a branch
+RIPPLE = 3.0  # times further still a small ripple can run through leaves or spray
+SMALL = 0.005  # of the picture: a smaller blob jitters more, and must go further
 LARGE = 0.007  # of the picture: from here on, to appear and stay is enough
 PERSISTENT = 1.2  # seconds of stirring on one spot that are enough
 
@@ -49,33 +53,40 @@ class Candidate(Trail):
         self.travelled = False
         self._side = sqrt(grid[0] * grid[1])
         self._inherited = caution > Caution.NONE
-        self._solid = self._lively = self._novel = self._foreign = 0.0
+        self._solid = self._solid_long = self._lively = self._novel = self._foreign = 0.0
         self._changes = 0
         self._moved = self._present = time
         self._anchor = (0.0, 0.0)
-        self._weigh(1.0)
+        self._weigh(0.0)
 
-    def extend(self, blob: Blob, time: float) -> None:
+    def extend(self, blob: Blob, time: float, mismatch: float) -> None:
         elapsed = time - self.seen
-        super().extend(blob, time)
-        self._weigh(max(1 / self.hits, elapsed / (elapsed + MEMORY)))
+        super().extend(blob, time, mismatch)
+        self._weigh(elapsed)
 
     def is_object(self, clutter: float, caution: Caution) -> bool:
         blob, age = self.blob, self.seen - self.born
-        if caution is Caution.BLIND or blob.zones is None or self._solid < 0.6:
+        if caution is Caution.BLIND or blob.zones is None or self._solid < 0.6 or self._solid_long < 0.5:
             return False
         if age < MIN_AGE or self.hits < max(MIN_HITS, STEADY * self.frames):
             return False
         travel, far = self.travel(), self._far()
         substance = blob.area * min(self._novel, blob.novel)
-        if self._novel < NOVEL or substance < ABOVE_CLUTTER * clutter:
-            return self._novel > FAINT and self._changes >= 6 and age > 0.7 and travel > 2 * far
+        smallness = max(1, SMALL * self._side**2 / blob.area)
         if self._foreign < FOREIGN:
-            return self._changes >= 4 and travel > max(far, 2.5 * FAR[0] * self._side)
-        if caution is Caution.WARY:
+            leaflike = (1 - self._foreign / FOREIGN) * min(1, LARGE * self._side**2 / blob.area)
+            far = max(far, GUST * self._side * (1 + RIPPLE * leaflike))
+        if self._novel < NOVEL or substance < ABOVE_CLUTTER * clutter:
+            far = max(far, 2 * self._far())
+            return self._novel > FAINT and self._changes >= 6 and age > 0.7 and travel > far
+        if caution is Caution.WARY or self._foreign < FOREIGN:
             return self._changes >= 4 and travel > far
         if self._changes >= MIN_HITS and self._lively > 0.5:
-            return travel > NUDGE * self._side or (age > PERSISTENT and self._lively > 0.7) or self._arrived()
+            return (
+                travel > NUDGE * self._side * smallness
+                or (age > PERSISTENT and self._lively > 0.7)
+                or self._arrived()
+            )
         return self._arrived()
 
     def confirm(self, id_: int) -> None:
@@ -109,13 +120,15 @@ class Candidate(Trail):
     def _far(self) -> float:
         return min(max(sqrt(self.blob.area), FAR[0] * self._side), FAR[1] * self._side)
 
-    def _weigh(self, rate: float) -> None:
+    def _weigh(self, elapsed: float) -> None:
+        rate = max(1 / self.hits, elapsed / (elapsed + MEMORY))
         blob = self.blob
         side = sqrt(blob.area)
         solid = blob.broken * side > EDGED and blob.broken > OPAQUE * blob.kept
         lively = blob.changed * side > LIVELY
         self._changes += lively
         self._solid += rate * (solid - self._solid)
+        self._solid_long += max(1 / self.hits, elapsed / (elapsed + LONG_MEMORY)) * (solid - self._solid_long)
         self._lively += rate * (lively - self._lively)
         self._novel += rate * (blob.novel - self._novel)
         self._foreign += rate * (blob.foreign - self._foreign)

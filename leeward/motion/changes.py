@@ -14,13 +14,12 @@ Reason = Literal["lighting", "infrared", "moved", "covered"]
 
 THUMBNAIL_SIDE = 90  # pixels along the longer side, roughly
 MEMORY = 10.0  # seconds; light that drifts more slowly, as at dusk, is no change
-HIDDEN_MEMORY = 60.0  # seconds, while something hides most of the view
+HIDDEN = 20.0  # seconds for which something that hides much of the view is not learned
 HOLD: dict[Reason, float] = {"lighting": 0.35, "infrared": 0.35, "moved": 0.95, "covered": 0.95}
 """Seconds that a change must last, which a flash, a jolt or a passing bird does not."""
+LULL = 0.3  # seconds without further change, after which the new view can be learned
 STEADY = 1.2  # seconds without further change that end a change
 LONGEST = 15.0  # seconds after which it ends, steady or not
-DRIFT = 0.025  # of the light, on average: a change is still going on
-GREY = 2.0  # grey levels between channels, in a picture without colour
 SHIFTED = 1.5  # thumbnail pixels by which a moved camera's picture has shifted
 SHAKE_MEMORY = 60.0  # seconds for which a shift that came back excuses others like it
 
@@ -31,19 +30,25 @@ class ChangeWatch:
     def __init__(self, cells: Picture, time: float) -> None:
         self.reason: Reason | None = None
         """How the view differs, from the first frame on and so before that is certain."""
-        self.changing = False
-        """A change has been announced and has not yet come to rest."""
+        self._changing = False
         self._side = max(1, round(max(cells.shape[:2]) / THUMBNAIL_SIDE))
         self._usual = self._thumbnail(cells)
-        self._time = self._start = self._since = self._steady_since = time
+        self._time = self._start = self._clear = self._since = self._steady_since = time
+        self._intact = 0.0
+        """The share of the detail that usually stays in place: water and leaves do not."""
         self._shake = self._excursion = 0.0
+
+    @property
+    def in_lull(self) -> bool:
+        """A change has been announced and has stopped, at least for now."""
+        return self._changing and self._time - self._steady_since >= LULL
 
     def look(self, cells: Picture, time: float) -> Reason | None:
         """Returns the reason once for each change, when it has become certain."""
         now = self._thumbnail(cells)
         elapsed, self._time = time - self._time, time
         seen = compare(now, self._usual)
-        if self.changing:
+        if self._changing:
             self._follow(now, seen, time)
             return None
         if self.reason is None:
@@ -51,43 +56,54 @@ class ChangeWatch:
         self.reason = self._explain(now, seen)
         if self.reason is None:
             self._shake, self._excursion = max(self._shake * exp(-elapsed / SHAKE_MEMORY), self._excursion), 0
-            hidden = seen.kept < seen.textured / 2 and seen.relit > 0.4
-            memory = HIDDEN_MEMORY if hidden else min(MEMORY, time - self._start)
-            cv2.accumulateWeighted(now, self._usual, elapsed / (elapsed + memory) if elapsed else 0)
+            self._learn(now, seen, elapsed)
         elif time - self._since >= HOLD[self.reason]:
-            self.changing, self._usual, self._excursion = True, now, 0
+            self._changing, self._usual, self._excursion = True, now, 0
             self._since = self._steady_since = time
             return self.reason
         return None
 
+    def _learn(self, now: Thumbnail, seen: Comparison, elapsed: float) -> None:
+        intact = seen.kept / seen.textured if seen.textured else 1.0
+        if max(seen.relit, seen.recoloured) < 0.4:
+            self._clear = self._time
+        elif self._time - self._clear < HIDDEN:
+            return
+        memory = min(MEMORY, self._time - self._start)
+        rate = elapsed / (elapsed + memory) if elapsed else 0
+        cv2.accumulateWeighted(now, self._usual, rate)
+        self._intact += rate * (intact - self._intact)
+
     def _follow(self, now: Thumbnail, seen: Comparison, time: float) -> None:
-        if seen.drift > DRIFT or seen.kept < seen.textured / 2:
+        if seen.drifted > 0.5 or seen.kept < self._intact * seen.textured / 2:
             self._usual, self._steady_since = now, time
         if time - self._steady_since >= STEADY or time - self._since >= LONGEST:
-            self.changing, self.reason, self._usual = False, None, now
+            self._changing, self.reason, self._usual = False, None, now
 
     def _explain(self, now: Thumbnail, seen: Comparison) -> Reason | None:
         """Light leaves detail in place. Someone close to the lens hides it, and leaves the rest as it was."""
-        recoloured = min(seen.colour, seen.colour_before) < GREY < max(seen.colour, seen.colour_before) / 3
-        light: Reason = "infrared" if recoloured and seen.detailed > 0.1 else "lighting"
-        if seen.textured < 0.1:
-            return light if seen.relit > 0.9 or (recoloured and seen.relit > 0.85) else None
+        stable = self._intact * seen.textured
+        monochrome = min(seen.coloured, seen.coloured_before) < 0.1 and seen.recoloured > 0.4
+        switched = monochrome and seen.detailed > 0.1
+        light: Reason = "infrared" if switched else "lighting"
+        if stable < 0.1:  # too little detail to go by, so all of the view must change
+            return light if max(seen.relit, monochrome * seen.recoloured) > 0.95 else None
         if seen.relit > 0.5 and seen.relit_kept > max(0.35 * seen.relit_textured, 0.3 * seen.kept):
             return light
-        if seen.kept > 0.6 * seen.textured:
-            return "infrared" if recoloured else None
         if seen.relit > 0.85 and likeness(now, self._usual) > 0.7:
             return light
+        if switched and seen.recoloured_kept > max(0.35 * seen.kept, 0.05):
+            return "infrared"
+        if seen.kept > 0.6 * stable:
+            return None
+        if seen.kept + seen.blank < 0.06 and (switched or seen.detailed < 0.1):
+            return "infrared" if switched else "covered"
         distance = shift(now, self._usual)
         if distance is not None and distance >= SHIFTED / 2:
             self._excursion = max(self._excursion, distance)
             return "moved" if distance >= max(SHIFTED, 1.5 * self._shake) else None
-        gone = seen.kept + seen.blank < 0.06
-        if gone and seen.detailed < 0.1:
-            return "covered"
-        if recoloured and (gone or seen.colour < GREY / 2):
-            return "infrared"
-        return "moved" if gone else None
+        turning = self.reason == "moved" and distance is None
+        return "moved" if turning or seen.kept + seen.blank < 0.06 else None
 
     def _thumbnail(self, cells: Picture) -> Thumbnail:
         return pooled(cells, self._side).astype(np.float32)

@@ -14,14 +14,16 @@ Thumbnail = NDArray[np.float32]
 
 BLOCK = 6  # pixels
 BRIGHTER = 1.12  # a block's light has changed from this factor on
+DRIFT = 1.025  # and is on its way from this one
 DARK = 8.0  # grey levels added before that ratio is taken
 TEXTURED = 2.5  # grey levels between neighbours, in a block that has detail
 ALIKE = 0.6  # correlation of gradients, in a block that has kept its detail
+GREY = 4.0  # grey levels between channels, up to which a block has no colour
 MATCHED = 0.3  # height of the phase correlation's peak, when one shift explains the picture
 
 
 class Comparison(NamedTuple):
-    """Shares of all blocks, but for the last three."""
+    """Shares of all blocks."""
 
     textured: float
     """Had detail."""
@@ -31,15 +33,20 @@ class Comparison(NamedTuple):
     """Have changed in brightness."""
     relit_textured: float
     relit_kept: float
+    recoloured: float
+    """Have gained or lost all colour."""
+    recoloured_kept: float
     blank: float
     """Had no detail, and look as they did."""
     detailed: float
     """Have detail now."""
-    drift: float
-    """The mean change of brightness, as a share of it."""
-    colour: float
-    """The mean difference between channels, in grey levels."""
-    colour_before: float
+    coloured: float
+    coloured_before: float
+    drifted: float
+    """Have changed in brightness at all."""
+
+
+FIELDS = len(Comparison._fields)
 
 
 def compare(now: Thumbnail, before: Thumbnail) -> Comparison:
@@ -71,7 +78,7 @@ def block_means(now: Thumbnail, before: Thumbnail) -> NDArray[np.float64]:
     """The fields of `Comparison`. Brightness and detail are the green channel's."""
     rows, columns = now.shape[0] - 1, now.shape[1] - 1
     down, across = max(rows // BLOCK, 1), max(columns // BLOCK, 1)
-    means = np.zeros(10)
+    means = np.zeros(FIELDS)
     for i in range(down):
         for j in range(across):
             light = light_before = energy = energy_before = product = tint = tint_before = np.float32(0)
@@ -93,12 +100,25 @@ def block_means(now: Thumbnail, before: Thumbnail) -> NDArray[np.float64]:
             textured, detailed = energy_before > count * TEXTURED**2, energy > count * TEXTURED**2
             kept = textured and product > ALIKE * np.sqrt(energy * energy_before)
             relit = bright > BRIGHTER * dim
-            blank = not (textured or detailed or relit)
-            flags = textured, kept, relit, relit and textured, relit and kept, blank, detailed
+            coloured, coloured_before = tint > count * GREY, tint_before > count * GREY
+            recoloured = coloured != coloured_before and max(tint, tint_before) > 2 * min(tint, tint_before)
+            blank = not (textured or detailed or relit or recoloured)
+            flags = (
+                textured,
+                kept,
+                relit,
+                relit and textured,
+                relit and kept,
+                recoloured,
+                recoloured and kept,
+                blank,
+                detailed,
+                coloured,
+                coloured_before,
+                bright > DRIFT * dim,
+            )
             for index, flag in enumerate(flags):
                 means[index] += flag
-            for index, amount in enumerate((1 - dim / bright, tint / count, tint_before / count)):
-                means[len(flags) + index] += amount
     for index in range(len(means)):
         means[index] /= down * across
     return means

@@ -19,6 +19,7 @@ REACH = 2  # cells to the neighbours that a cell is compared with
 DARK = 8.0  # grey levels added before a ratio is taken, so that noise in the dark is no large factor
 DIM = 40.0  # the same for hue, which is far noisier
 TINT = 1.45  # daylight changes one channel by no more than this against another
+PENUMBRA = 0.25  # of its contrast: the error at a soft edge of light, where a sharp edge gives a half
 CLIPPED = 250
 AROUND = tuple(
     (round(radius * sin(turn * pi / 4 + radius)), round(radius * cos(turn * pi / 4 + radius)))
@@ -41,17 +42,19 @@ def has_changed(cells: Picture, held: Picture, spread: Levels, y: int, x: int, f
 
 
 @inline
-def is_novel(cells: Picture, mean: Levels, spread: Levels, y: int, x: int, floor: float) -> bool:
-    """Whether the cell's colour is beyond all that the backdrop has nearby: no sway or shake brought it."""
+def novelty(cells: Picture, mean: Levels, spread: Levels, y: int, x: int, floor: float) -> int:
+    """1 if the cell is above all that the backdrop has nearby, -1 if below, 0 if a sway or shake will do."""
     rows, columns = cells.shape[:2]
     up, down = max(y - REACH, 0), min(y + REACH, rows - 1)
     left, right = max(x - REACH, 0), min(x + REACH, columns - 1)
     for c in range(3):
         around = mean[y, x, c], mean[up, x, c], mean[down, x, c], mean[y, left, c], mean[y, right, c]
         margin = floor + SPREADS * spread[y, x, c]
-        if not min(around) - margin <= cells[y, x, c] <= max(around) + margin:
-            return True
-    return False
+        if cells[y, x, c] > max(around) + margin:
+            return 1
+        if cells[y, x, c] < min(around) - margin:
+            return -1
+    return 0
 
 
 @inline
@@ -93,7 +96,7 @@ def texture_vote(cells: Picture, mean: Levels, spread: Levels, y: int, x: int, f
         (cells[y, x, 1] + DIM) / (mean[y, x, 1] + DIM),
         (cells[y, x, 2] + DIM) / (mean[y, x, 2] + DIM),
     )
-    if max(gains) > TINT * min(gains):
+    if max(gains) > TINT * min(gains) and max(cells[y, x, 0], cells[y, x, 1], cells[y, x, 2]) < CLIPPED:
         return 1
     vote = 0
     for dy, dx in (0, REACH), (REACH, 0):
@@ -109,10 +112,13 @@ def texture_vote(cells: Picture, mean: Levels, spread: Levels, y: int, x: int, f
             detail = gain * abs(usual - (usual_a + usual_b) / 2)
             noise = max(spread[y - dy, x - dx, c], spread[y, x, c], spread[y + dy, x + dx, c])
             margin = max(gain, 1.0) * (floor + SPREADS * noise)
-            if error > margin + detail / 4:
+            contrast = max(abs(a - usual_a), abs(here - usual), abs(b - usual_b))
+            if error > margin + detail / 4 + PENUMBRA * contrast:
                 return 1
             if detail > margin and error < detail / 2:
                 vote = -1
+            elif detail > margin and abs(here - a / 2 - b / 2) < detail / 4 and max(a, here, b) < CLIPPED:
+                return 1
     return vote
 
 

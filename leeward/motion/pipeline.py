@@ -51,8 +51,6 @@ class Pipeline:
 
     def configure(self, settings: Detection) -> None:
         """Take new settings, keeping the background unless the model or the pictures' size changes."""
-        if settings == self.settings:
-            return
         if settings.model != self.settings.model:
             self._model, self._view = build(settings.model), None
         self.settings, self._events.cooldown = settings, settings.cooldown

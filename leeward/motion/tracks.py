@@ -1,8 +1,8 @@
 """Follows blobs from frame to frame, and reports those that are objects in motion."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from math import inf
+from typing import NamedTuple
 
 from leeward.motion.blobs import MAX_BLOBS, Blob
 from leeward.motion.candidate import MIN_HITS, Candidate, Caution
@@ -19,8 +19,7 @@ STAYING_SECONDS, STAYING_OBJECT_SECONDS = 2.0, 20.0
 GONE_WEIGHT, GONE_OBJECT_WEIGHT = 0.7, 0.15
 
 
-@dataclass(frozen=True, slots=True)
-class Track:
+class Track(NamedTuple):
     """One object in one frame."""
 
     id: int
@@ -62,15 +61,15 @@ class Tracker:
     def _match(self, blobs: list[Blob], time: float) -> list[Blob]:
         """Give each candidate the blob that fits it, best fits first, and return the blobs left over."""
         fits = sorted(
-            (mismatch - PRECEDENCE * (candidate.id > 0), i, j)
+            (mismatch - PRECEDENCE * (candidate.id > 0), i, j, mismatch)
             for i, candidate in enumerate(self.candidates)
             for j, mismatch in candidate.mismatches(blobs, time)
             if mismatch < WORST_FIT
         )
         waiting, unclaimed = dict(enumerate(self.candidates)), dict(enumerate(blobs))
-        for _, i, j in fits:
+        for _, i, j, mismatch in fits:
             if i in waiting and j in unclaimed:
-                waiting.pop(i).extend(unclaimed.pop(j), time)
+                waiting.pop(i).extend(unclaimed.pop(j), time, mismatch)
         for candidate in waiting.values():
             candidate.miss()
         return list(unclaimed.values())

@@ -11,6 +11,7 @@ from leeward.schema.base import Point
 STEP = 0.095  # seconds, at least, between the places that travel is measured by
 STEPS, RECENT_STEPS = 40, 8
 STRAIGHT = 0.7  # the distance got, as a share of the way taken
+JUMP = 0.42  # mismatch from which a step is no travel
 ALIKE = 0.6  # ratio of sides, for blobs that do not touch to be one thing
 PATH_POINTS = 32
 PATH_INTERVAL = 0.25  # seconds between a path's points, doubled whenever it fills up
@@ -41,15 +42,15 @@ class Trail:
         self.path: tuple[Point, ...] = (self._centre(),)
         self._path_time, self._path_interval = time, PATH_INTERVAL
 
-    def extend(self, blob: Blob, time: float) -> None:
+    def extend(self, blob: Blob, time: float, mismatch: float) -> None:
         old, elapsed = self.blob, max(time - self.seen, 1e-3)
         dx = _shift(old.left, old.x, old.right, blob.left, blob.x, blob.right, self._columns)
         dy = _shift(old.top, old.y, old.bottom, blob.top, blob.y, blob.bottom, self._rows)
-        if not 0.5 <= blob.area / old.area <= 2 and self.hits > 2:
-            dx = dy = 0.0  # it has split or merged, which moves its centre and not the object
         rate = max(1 / self.hits, elapsed / (elapsed + 0.2))
         vx, vy = self._velocity
         self._velocity = vx + rate * (dx / elapsed - vx), vy + rate * (dy / elapsed - vy)
+        if mismatch > JUMP and self.hits > 2:
+            dx = dy = 0.0  # it has split, merged or hopped to a neighbour
         self.x, self.y = self.x + dx, self.y + dy
         if time - self._steps[-1].time >= STEP:
             self._steps.append(Step(time, self.x, self.y, self._length()))

@@ -19,10 +19,10 @@ from leeward.schema.detection import Detection
 LEARNING = 1.0  # seconds after a start in which nothing is reported
 YOUNG = 2.5  # seconds after a start in which an object must travel to count
 SETTLING = 0.5  # the same after a scene change, a gap or new settings
-GLANCE = 0.29  # seconds between looks at the whole picture, while little is in the mask
-BUSY = 0.15  # of the picture in the mask, from which every frame gets that look
-FLOODED = 0.2  # of the picture: a model that marks this much during a scene change starts again
-RESTART_INTERVAL = 0.3  # seconds
+GLANCE = 0.49  # seconds between looks at the whole picture
+SURGE = 0.02  # of the picture: a mask that has grown by this and by a third gets that look at once
+FLOODED = 0.2  # of the picture: a model that marks this much after a scene change starts again
+RESTART_INTERVAL = 0.6  # seconds
 
 
 class Sighting(NamedTuple):
@@ -43,6 +43,7 @@ class View:
         self.tracker = Tracker(self._grid, track_ids)
         self._watch = ChangeWatch(cells, time)
         self._backdrop = Backdrop(cells, time)
+        self._marked = 0.0
         self._first = self._start = time
         self._wary_until = time + YOUNG
 
@@ -70,8 +71,8 @@ class View:
             grid = np.asarray(
                 cv2.threshold(pooled(mask, self._side), 127, 255, cv2.THRESH_BINARY)[1], np.uint8
             )
-            if due or marked > BUSY:
-                change = watch.look(cells, time)
+            if due or marked > 1.33 * self._marked + SURGE:
+                change, self._marked = watch.look(cells, time), marked
             if change:
                 self._backdrop = Backdrop(cells, time)
             elif marked:
@@ -80,7 +81,7 @@ class View:
                 self._backdrop.learn(cells, grid, time)
             if time - self._first < LEARNING:
                 change = None  # a camera that has just started is still finding its exposure
-            if watch.changing and marked > FLOODED and time - self._start > RESTART_INTERVAL:
+            if watch.in_lull and marked > FLOODED and time - self._start > RESTART_INTERVAL:
                 self._start, self._backdrop = time, Backdrop(cells, time)
                 self.resume(time)
                 return Sighting((), change, flooded=True)
