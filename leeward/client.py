@@ -10,6 +10,7 @@ from typing import Any, Self
 import httpx
 from httpx_sse import EventSource
 from pydantic import TypeAdapter, ValidationError
+from pydantic_core import to_jsonable_python
 
 from leeward.schema.base import CameraId
 from leeward.schema.camera import Camera
@@ -71,11 +72,11 @@ class Client:
     def add_camera(self, camera: str, source: str, **settings: Any) -> Camera:
         """`settings` are the camera's other fields, such as `name`, `password` or `zones`."""
         body = {"id": camera, "source": source, **settings}
-        return Camera.model_validate(self._call("POST", "cameras", json=body))
+        return Camera.model_validate(self._call("POST", "cameras", json=to_jsonable_python(body)))
 
     def update_camera(self, camera: str, **settings: Any) -> Camera:
         """Change the fields that are given."""
-        return Camera.model_validate(self._call("PATCH", _path(camera), json=settings))
+        return Camera.model_validate(self._call("PATCH", _path(camera), json=to_jsonable_python(settings)))
 
     def remove_camera(self, camera: str) -> None:
         self._call("DELETE", _path(camera))

@@ -5,6 +5,7 @@ from itertools import islice
 import pytest
 
 from leeward.client import PAGE, Client, LeewardError
+from leeward.schema.zone import Zone
 from tests.support.api import TOKEN, VIEW_TOKEN
 from tests.support.processes import free_port, wait_for
 
@@ -18,7 +19,9 @@ def client(api):
 def test_a_camera_is_added_changed_read_and_removed(client):
     added = client.add_camera("door", "rtsp://me:hush@127.0.0.1:9/a", name="Door")
     assert (added.name, added.has_password, added.source) == ("Door", True, "rtsp://127.0.0.1:9/a")
-    changed = client.update_camera("door", enabled=False)
+    zone = Zone(name="step", polygon=[(0, 0), (1, 0), (1, 1)])
+    changed = client.update_camera("door", enabled=False, zones=[zone])
+    assert changed.zones == (zone,)
     assert changed == client.camera("door") == client.cameras()[0]
     assert client.status("door").state == client.statuses()["door"].state == "disabled"
     client.remove_camera("door")

@@ -11,6 +11,7 @@ import pytest
 
 from leeward.motion.events import random_event_id
 from leeward.schema.recording import recording_file
+from leeward.store import keys
 from tests.support.api import ApiServer, PlayedWorker
 from tests.support.mqtt import Listener, Mosquitto
 from tests.support.processes import wait_for
@@ -125,6 +126,7 @@ def test_what_changed_while_leeward_was_dead_is_put_right(tmp_path, redis_server
         quiet.http.delete("/api/v1/cameras/yard").raise_for_status()
         quiet.http.patch("/api/v1/cameras/gate", json={"zones": zones("a/b #")}).raise_for_status()
     worker.report("gate")
+    redis_server.client.delete(keys.DUTY + "mqtt:leeward")  # saves waiting out the dead one's term
     heard.log.clear()
     api.start()
     wait_for(lambda: not [t for t in heard.now.keys() - others if "yard" in t or "lawn" in t])

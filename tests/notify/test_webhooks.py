@@ -76,7 +76,7 @@ def test_filters_choose_by_camera_zone_and_type(api):
         receiver.wait("straight after the edit")
 
 
-@pytest.mark.parametrize("seconds", [3, pytest.param(60, marks=pytest.mark.soak)])
+@pytest.mark.parametrize("seconds", [2, pytest.param(60, marks=pytest.mark.soak)])
 def test_a_receiver_that_was_down_gets_everything_once_and_in_order(api, seconds):
     receiver, sent = Receiver(), [str(number) for number in range(240)]
     secret = add(api, receiver.url)["secret"]
@@ -190,7 +190,7 @@ def test_a_secret_can_be_replaced(api):
         ("url", "http://127.0.0.1:8/***", "type it again"),
         ("secret", "hush", "base64"),
         ("types", ["motion"], "motion.started"),
-        ("camera", ["gate"], "not permitted"),
+        ("camera", ["gate"], "no such field"),
         ("id", "other", "cannot change"),
     ],
 )

@@ -23,19 +23,19 @@ async def speak_mqtt(backend: Backend) -> None:
 
     async def speak() -> float:
         nonlocal trouble
-        session = Session(backend, broker, duty)
+        session, connected = Session(backend, broker, duty), False
         try:
             async with session.connected():
                 log.info("Connected to the MQTT broker at %s", broker)
-                trouble = None
+                trouble, connected = None, True
                 await session.run()
         except* MqttError as errors:
-            cause = str(errors.exceptions[0])
+            cause = "it was lost" if connected else str(errors.exceptions[0])
             if cause != trouble:
-                log.warning("No connection to the MQTT broker at %s; trying on: %s", broker, cause)
+                log.warning("No connection to the MQTT broker at %s (%s); trying again", broker, cause)
             trouble = cause
         except* StoreError:
-            pass
+            pass  # the API logs an outage already
         return RECONNECT_WAIT
 
     await duty.perform(speak)

@@ -25,8 +25,8 @@ class Sensors:
     def __init__(self, topics: Topics) -> None:
         self.wanted: dict[str, bytes] = {}
         """Payloads by topic, each camera's states before their discovery."""
-        self._topics = topics
         self.devices: dict[str, Device] = {}
+        self._topics = topics
         self._motion: dict[str, _Motion] = {}
 
     def survey(self, cameras: list[Camera], statuses: dict[str, Status], asked: float) -> None:
@@ -34,11 +34,8 @@ class Sensors:
         devices, motions = {}, {}
         wanted: dict[str, bytes] = {}
         for camera in cameras:
-            device, motion, status = (
-                self.devices.get(camera.id),
-                self._motion.get(camera.id),
-                statuses[camera.id],
-            )
+            status = statuses[camera.id]
+            device, motion = self.devices.get(camera.id), self._motion.get(camera.id)
             if not device or device.camera != camera:
                 device = Device(self._topics, camera)
             if not motion or asked - motion.heard > STATUS_LAG:

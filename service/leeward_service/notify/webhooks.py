@@ -2,6 +2,7 @@
 
 import logging
 import random
+from collections.abc import AsyncIterator
 from contextlib import aclosing, suppress
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -11,7 +12,8 @@ import anyio
 from leeward.schema.message import Message
 from leeward.schema.webhook import Delivery, Subscription
 from leeward.store.connection import StoreError
-from leeward.store.entries import Filter
+from leeward.store.entries import Entry, Filter
+from leeward.store.webhooks import BATCH
 from leeward_service.backend import Backend
 from leeward_service.notify.duty import Duty
 from leeward_service.notify.endpoint import Endpoint, Undelivered
@@ -80,7 +82,15 @@ class Courier:
                     await self._send(waiting)
                 if self._delivery.state != "ok":  # what was failing is no longer wanted
                     await self._record_ok([])
-                await anext(news)
+                await self._wait_for_work(news)
+
+    async def _wait_for_work(self, news: AsyncIterator[list[Entry]]) -> None:
+        """Until a wanted message, a batch of unwanted ones to acknowledge, or the time to check again."""
+        seen = 0
+        async for entries in news:
+            seen += len(entries)
+            if not entries or seen >= BATCH or any(self._filter.matches(each.message) for each in entries):
+                return
 
     async def _send(self, waiting: dict[str, Message | None]) -> None:
         """Stops at the first failure, after the wait that follows it."""
