@@ -13,6 +13,8 @@ class Counters(Record):
 
     frames_decoded: int = 0
     frames_analysed: int = 0
+    frames_unchanged: int = 0
+    """Of those analysed: found to be like the one before, so that the model was spared them."""
     frames_skipped: int = 0
     """Decoded but not analysed: above the camera's fps, or overtaken by a newer frame."""
     packets_damaged: int = 0

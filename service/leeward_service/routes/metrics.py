@@ -21,6 +21,7 @@ router = APIRouter(tags=["Operation"])
 CAMERA_COUNTERS = {
     "frames_decoded": "Frames decoded.",
     "frames_analysed": "Frames analysed.",
+    "frames_unchanged": "Analysed frames that were like the one before, which the model was spared.",
     "frames_skipped": "Frames decoded but not analysed.",
     "packets_damaged": "Packets that could not be decoded.",
     "reconnects": "Times that the source was opened again.",
