@@ -26,6 +26,7 @@ NUDGE = 0.004  # of the side: enough travel for what is plainly foreign
 FAR = 0.035, 0.12  # of the side: the least and the most that counts as its own length
 GUST = 0.085  # of the side: as far as wind carries a branch
 RIPPLE = 3.0  # times further still a small ripple can run through leaves or spray
+SPLASH = 2.0  # seconds for which it can
 SMALL = 0.005  # of the picture: a smaller blob jitters more, and must go further
 LARGE = 0.007  # of the picture: from here on, to appear and stay is enough
 PERSISTENT = 1.2  # seconds of stirring on one spot that are enough
@@ -75,19 +76,19 @@ class Candidate(Trail):
         smallness = max(1, SMALL * self._side**2 / blob.area)
         if self._foreign < FOREIGN:
             leaflike = (1 - self._foreign / FOREIGN) * min(1, LARGE * self._side**2 / blob.area)
+            if age < leaflike * SPLASH:
+                return False
             far = max(far, GUST * self._side * (1 + RIPPLE * leaflike))
         if self._novel < NOVEL or substance < ABOVE_CLUTTER * clutter:
             far = max(far, 2 * self._far())
             return self._novel > FAINT and self._changes >= 6 and age > 0.7 and travel > far
         if caution is Caution.WARY or self._foreign < FOREIGN:
             return self._changes >= 4 and travel > far
-        if self._changes >= MIN_HITS and self._lively > 0.5:
-            return (
-                travel > NUDGE * self._side * smallness
-                or (age > PERSISTENT and self._lively > 0.7)
-                or self._arrived()
-            )
-        return self._arrived()
+        stirring = self._changes >= MIN_HITS and self._lively > 0.5
+        if stirring and travel > NUDGE * self._side * smallness:
+            return True
+        persists = stirring and age > PERSISTENT and self._lively > 0.7
+        return (persists or self._arrived()) and not self._may_be_torn()
 
     def confirm(self, id_: int) -> None:
         self.id, self._moved, self._present = id_, self.seen, self.seen
@@ -116,6 +117,12 @@ class Candidate(Trail):
         blob = self.blob
         large = blob.area * min(self._foreign, blob.foreign) > LARGE * self._side**2
         return large and not self._inherited and blob.outline > 0 and blob.kept < 0.3 * blob.broken
+
+    def _may_be_torn(self) -> bool:
+        """A damaged packet spoils a picture from some row down, and the patch stays until a keyframe."""
+        blob = self.blob
+        full_width = blob.right - blob.left >= self._columns
+        return blob.bottom > 0.9 * self._rows and (full_width or blob.top > 0.15 * self._rows)
 
     def _far(self) -> float:
         return min(max(sqrt(self.blob.area), FAR[0] * self._side), FAR[1] * self._side)

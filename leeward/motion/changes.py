@@ -30,7 +30,8 @@ class ChangeWatch:
     def __init__(self, cells: Picture, time: float) -> None:
         self.reason: Reason | None = None
         """How the view differs, from the first frame on and so before that is certain."""
-        self._changing = False
+        self.changing = False
+        """A change has been announced and has not yet come to rest."""
         self._side = max(1, round(max(cells.shape[:2]) / THUMBNAIL_SIDE))
         self._usual = self._thumbnail(cells)
         self._time = self._start = self._clear = self._since = self._steady_since = time
@@ -41,14 +42,14 @@ class ChangeWatch:
     @property
     def in_lull(self) -> bool:
         """A change has been announced and has stopped, at least for now."""
-        return self._changing and self._time - self._steady_since >= LULL
+        return self.changing and self._time - self._steady_since >= LULL
 
     def look(self, cells: Picture, time: float) -> Reason | None:
         """Returns the reason once for each change, when it has become certain."""
         now = self._thumbnail(cells)
         elapsed, self._time = time - self._time, time
         seen = compare(now, self._usual)
-        if self._changing:
+        if self.changing:
             self._follow(now, seen, time)
             return None
         if self.reason is None:
@@ -58,7 +59,7 @@ class ChangeWatch:
             self._shake, self._excursion = max(self._shake * exp(-elapsed / SHAKE_MEMORY), self._excursion), 0
             self._learn(now, seen, elapsed)
         elif time - self._since >= HOLD[self.reason]:
-            self._changing, self._usual, self._excursion = True, now, 0
+            self.changing, self._usual, self._excursion = True, now, 0
             self._since = self._steady_since = time
             return self.reason
         return None
@@ -78,7 +79,7 @@ class ChangeWatch:
         if seen.drifted > 0.5 or seen.kept < self._intact * seen.textured / 2:
             self._usual, self._steady_since = now, time
         if time - self._steady_since >= STEADY or time - self._since >= LONGEST:
-            self._changing, self.reason, self._usual = False, None, now
+            self.changing, self.reason, self._usual = False, None, now
 
     def _explain(self, now: Thumbnail, seen: Comparison) -> Reason | None:
         """Light leaves detail in place. Someone close to the lens hides it, and leaves the rest as it was."""

@@ -4,16 +4,17 @@ import secrets
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from math import inf
+from math import hypot, inf
 
 from leeward.motion.tracks import Track
 from leeward.schema import message as schema
+from leeward.schema.base import Box
 from leeward.schema.message import Message, MessageType
 
 UPDATE_INTERVAL = 2.0  # seconds between updates while things move
 ZONE_UPDATE_INTERVAL = 0.2  # seconds; a change of zones waits no longer than this
 BETTER_BY = 1.15  # a frame must beat the best by this factor, since each new best costs a snapshot
-CUT_OFF_WORTH = 0.5  # of an object at the picture's edge, against the same area in full view
+CUT_OFF_WORTH = 0.6  # of an object that touches the picture's edge, against one in full view
 
 
 def random_event_id(time: float) -> str:
@@ -99,7 +100,7 @@ class Events:
         area = worth = 0.0
         for track in tracks:
             area += track.area
-            worth += track.area * (CUT_OFF_WORTH if track.at_edge else 1)
+            worth += track.area * _framing(track.box)
             for name in track.zones:
                 event.zones[name] = time
         event.peak = max(event.peak, min(area, 1.0))
@@ -128,6 +129,13 @@ class Events:
             peak=round(event.peak, 5),
             reason=reason,
         )
+
+
+def _framing(box: Box) -> float:
+    """How well an object there shows in a snapshot: 1 in the middle of the picture."""
+    left, top, right, bottom = box
+    central = 1 - hypot(left + right - 1, (top + bottom - 1) / 2) / 2
+    return central * (CUT_OFF_WORTH if min(box) <= 0 or max(box) >= 1 else 1)
 
 
 def _records(tracks: Sequence[Track]) -> tuple[schema.Track, ...]:

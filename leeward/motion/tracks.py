@@ -29,10 +29,6 @@ class Track(NamedTuple):
     zones: tuple[str, ...]
     path: tuple[Point, ...]
 
-    @property
-    def at_edge(self) -> bool:
-        return min(self.box) <= 0 or max(self.box) >= 1
-
 
 class Tracker:
     def __init__(self, grid: tuple[int, int], ids: Iterator[int]) -> None:

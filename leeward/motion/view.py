@@ -8,7 +8,7 @@ import numpy as np
 
 from leeward.arrays import Mask, Picture
 from leeward.motion.backdrop import Backdrop
-from leeward.motion.blobs import Blob, find_blobs
+from leeward.motion.blobs import find_blobs
 from leeward.motion.candidate import Caution
 from leeward.motion.changes import ChangeWatch, Reason
 from leeward.motion.grid import cell_size, pooled
@@ -20,7 +20,7 @@ LEARNING = 1.0  # seconds after a start in which nothing is reported
 YOUNG = 2.5  # seconds after a start in which an object must travel to count
 SETTLING = 0.5  # the same after a scene change, a gap or new settings
 GLANCE = 0.49  # seconds between looks at the whole picture
-SURGE = 0.02  # of the picture: a mask that has grown by this and by a third gets that look at once
+SURGE, SURGE_FACTOR = 0.02, 1.33  # a mask that has grown by this share and factor gets that look at once
 FLOODED = 0.2  # of the picture: a model that marks this much after a scene change starts again
 RESTART_INTERVAL = 0.6  # seconds
 
@@ -62,37 +62,40 @@ class View:
 
     def study(self, picture: Picture, mask: Mask, time: float) -> Sighting:
         marked = cv2.countNonZero(mask) / mask.size
-        watch, learning = self._watch, self.is_learning(time)
-        due = learning or watch.reason is not None or time - self._backdrop.time >= GLANCE
-        blobs: list[Blob] = []
+        watch = self._watch
+        due = self.is_learning(time) or watch.reason is not None or time - self._backdrop.time >= GLANCE
+        if not (due or marked):
+            return Sighting(self.tracker.update([], time, Caution.NONE), None, flooded=False)
+        cells = self._cells(picture)
         change = None
-        if due or marked:
-            cells = self._cells(picture)
-            grid = np.asarray(
-                cv2.threshold(pooled(mask, self._side), 127, 255, cv2.THRESH_BINARY)[1], np.uint8
-            )
-            if due or marked > 1.33 * self._marked + SURGE:
-                change, self._marked = watch.look(cells, time), marked
-            if change:
-                self._backdrop = Backdrop(cells, time)
-            elif marked:
-                blobs = find_blobs(grid, cells, self._backdrop, self.zones)
-            if due:
-                self._backdrop.learn(cells, grid, time)
-            if time - self._first < LEARNING:
-                change = None  # a camera that has just started is still finding its exposure
-            if watch.in_lull and marked > FLOODED and time - self._start > RESTART_INTERVAL:
-                self._start, self._backdrop = time, Backdrop(cells, time)
-                self.resume(time)
-                return Sighting((), change, flooded=True)
-            if watch.reason:
-                self._wary_until = max(self._wary_until, time + SETTLING)
-                blobs = [blob for blob in blobs if blob.area < FLOODED * grid.size]
-        if learning or watch.reason in ("moved", "covered"):
-            caution = Caution.BLIND
-        else:
-            caution = Caution.WARY if time < self._wary_until else Caution.NONE
-        return Sighting(self.tracker.update(blobs, time, caution), change, flooded=False)
+        if due or marked > SURGE_FACTOR * self._marked + SURGE:
+            change, self._marked = self._look(cells, time), marked
+        if watch.in_lull and marked > FLOODED and time - self._start > RESTART_INTERVAL:
+            self._start, self._backdrop = time, Backdrop(cells, time)
+            self.resume(time)
+            return Sighting((), change, flooded=True)
+        grid = np.asarray(cv2.threshold(pooled(mask, self._side), 127, 255, cv2.THRESH_BINARY)[1], np.uint8)
+        blobs = find_blobs(grid, cells, self._backdrop, self.zones) if marked else []
+        if watch.reason:
+            blobs = [blob for blob in blobs if blob.area < FLOODED * grid.size]
+        if due and (watch.changing or not watch.reason):
+            self._backdrop.learn(cells, grid, time, hurry=watch.changing)
+        return Sighting(self.tracker.update(blobs, time, self._caution(time)), change, flooded=False)
+
+    def _look(self, cells: Picture, time: float) -> Reason | None:
+        change = self._watch.look(cells, time)
+        if self._watch.reason:
+            self._wary_until = max(self._wary_until, time + SETTLING)
+        if change and time - self._first < LEARNING:
+            # A camera that has just started is still finding its exposure, which is no news.
+            self._backdrop = Backdrop(cells, time)
+            return None
+        return change
+
+    def _caution(self, time: float) -> Caution:
+        if self.is_learning(time) or self._watch.reason in ("moved", "covered"):
+            return Caution.BLIND
+        return Caution.WARY if time < self._wary_until else Caution.NONE
 
     def _cells(self, picture: Picture) -> Picture:
         cells = pooled(picture, self._side)
