@@ -1,5 +1,7 @@
 """From each pixel's evidence to whole shapes."""
 
+from functools import cache
+
 import cv2
 import numpy as np
 
@@ -17,15 +19,20 @@ _SMALL_HOLE = 100  # pixels
 _FAINT = 24  # mean evidence from which a larger hole is part of its object, not a view through it
 
 
+@cache
+def square(side: int) -> Bytes:
+    return np.ones((side, side), np.uint8)
+
+
 def candidates(evidence: Bytes, belief: Floats, last_mask: Mask) -> Mask:
-    inside = cv2.convertScaleAbs(cv2.erode(belief, np.ones((3, 3), np.uint8)), alpha=_FROM_REGION)
+    inside = cv2.convertScaleAbs(cv2.erode(belief, square(3)), alpha=_FROM_REGION)
     pooled = cv2.add(cv2.blur(evidence, (_POOL, _POOL)), cv2.resize(inside, None, fx=CELL, fy=CELL))
     pooled = cv2.add(pooled, cv2.min(last_mask, _FROM_LAST_MASK))
     return np.asarray(cv2.threshold(pooled, _ENOUGH, 255, cv2.THRESH_BINARY)[1], np.uint8)
 
 
 def close_cracks(mask: Mask) -> Mask:
-    return np.asarray(cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones((_CRACK, _CRACK), np.uint8)), np.uint8)
+    return np.asarray(cv2.morphologyEx(mask, cv2.MORPH_CLOSE, square(_CRACK)), np.uint8)
 
 
 def fill_holes(mask: Mask, evidence: Bytes) -> None:

@@ -15,7 +15,10 @@ _PLAIN = 0.1  # the say of a cell with no texture to go by, whose gain has barel
 _BARELY = 0.08
 _LOCAL_STEP = 0.1  # the most that a cell's gain may stray from the whole picture's change in a frame
 _QUORUM = 0.1  # share of cells that must vouch for a change of the whole picture
+_FAR = 0
 _SPAN = 9  # cells over which gain is averaged
+_SETTLING = 1.5  # seconds
+_UPHEAVAL = 0.05  # mean change of gain within that time from which the light counts as changing
 _BURNT_OUT = 250  # grey levels
 _LEFT_IN = 0.02  # of gain stays uncorrected, so that the background drifts towards the true light
 _TINT_LEFT_IN = 1.0  # likewise, in levels of colour
@@ -23,21 +26,25 @@ _TINT_LEFT_IN = 1.0  # likewise, in levels of colour
 
 class Light:
     def __init__(self, cells: tuple[int, ...]) -> None:
-        self._gain = np.zeros(cells, np.float32)
+        self.gain = np.zeros(cells, np.float32)
+        self.changing = False
+        self._settled = self.gain.copy()
         self._tint = np.zeros(2, np.float32)
 
-    def correct(self, view: View, background: View, free: Floats) -> View:
+    def correct(self, view: View, background: View, free: Floats, elapsed: float) -> View:
         """`free` is 0 for the cells that objects covered in the last frame, and 1 for the others."""
         products = window_means(_gradient_products(view.half[0], background.half[0]), 4.0)
-        trust, change = _changes(products, view.cells[0], background.cells[0], self._gain)
+        trust, change = _changes(products, view.cells[0], background.cells[0], self.gain)
         sure = np.flatnonzero(trust > 0.5)[::4]
         if 4 * len(sure) > _QUORUM * trust.size:
             overall = _median(change.ravel()[sure])
-            self._gain, change = self._gain + overall, change - overall
+            self.gain, change = self.gain + overall, change - overall
             seen, known = (v.cells.reshape(3, -1)[1:, sure] - np.float32(NEUTRAL) for v in (view, background))
-            self._tint = _median(known - seen * np.exp(self._gain.ravel()[sure]))
-        self._gain = _smooth(_votes(trust, change, self._gain, free), cv2.mean(self._gain)[0])
-        gain = self._gain - cv2.max(cv2.min(self._gain, _LEFT_IN), -_LEFT_IN)
+            self._tint = _median(known - seen * np.exp(self.gain.ravel()[sure]))
+        self.gain = _smooth(_votes(trust, change, self.gain, free), cv2.mean(self.gain)[0])
+        self._settled += min(1.0, elapsed / _SETTLING) * (self.gain + 1e-9 - self._settled)
+        self.changing = cv2.norm(self.gain, self._settled, cv2.NORM_L1) > _UPHEAVAL * self.gain.size
+        gain = self.gain - cv2.max(cv2.min(self.gain, _LEFT_IN), -_LEFT_IN)
         tint = self._tint - self._tint.clip(-_TINT_LEFT_IN, _TINT_LEFT_IN)
         if not gain.any() and not tint.any():
             return view
@@ -54,6 +61,8 @@ def _smooth(votes: Floats, fallback: float) -> Floats:
     gains, weights = votes
     near, far = (_SPAN, _SPAN), (3 * _SPAN, 3 * _SPAN)
     wide = (cv2.blur(gains, far) + 1e-3 * fallback) / (cv2.blur(weights, far) + 1e-3)
+    if not _FAR:
+        wide = fallback
     local = (cv2.blur(gains, near) + 0.01 * wide) / (cv2.blur(weights, near) + 0.01)
     return np.asarray(cv2.blur(local, (3, 3)), np.float32)
 

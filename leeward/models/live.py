@@ -1,4 +1,7 @@
-"""The stages that a live camera needs, around any model of regions."""
+"""The stages that a live camera needs, around any model of regions.
+
+picture -> shake -> light -> regions -> pixels -> candidate blobs -> verdicts -> mask
+"""
 
 from collections.abc import Callable
 from typing import Protocol
@@ -7,33 +10,28 @@ import cv2
 import numpy as np
 
 from leeward.arrays import Mask, Picture
-from leeward.models import cleanup, outlines
+from leeward.models import cleanup
+from leeward.models.blobs import Sighting, judge, ramp
+from leeward.models.cleanup import square
 from leeward.models.learning import Lesson
 from leeward.models.light import Light
 from leeward.models.live_parameters import LiveParameters
 from leeward.models.pixels import Pixels
 from leeward.models.runs import Runs
-from leeward.models.shake import Shake, fill_unseen, shifted
-from leeward.models.view import Floats, View, halve, whole_cells
+from leeward.models.shake import Shake, Shift, fill_unseen, shifted
+from leeward.models.stirring import Stirring
+from leeward.models.view import Bytes, Floats, View, halve, whole_cells
 
-_Z0 = 1.0
-_Z1 = 5.0
-_KEEP = 3.5
-_KEEPOLD = 2.5
-_SMALL = 20.0
-_MINA = 12
-_SH0 = 0.4
-_SH1 = 0.7
-_SOFT = 0.6
-_C0 = 0.4
-_LIT = 0.7
-_GHOST = 0.6
-_GHS = 1.1
-_CF = 0.0
-_REST = 0.0
-_LESSON = 0.15
-_QUIET = 6
-_SQUARE = np.ones((3, 3), np.uint8)
+_KEENEST = 2.0  # the factor on all evidence at sensitivity 1; at 0 it is the inverse
+_USUAL_SCORE, _SURE_SCORE = 1.0, 4.0  # region scores between which belief in an object rises
+_LONGEST_STEP = 1.0  # seconds; nothing was learned in a gap, so a longer one counts as this
+_FEWEST_FRAMES = 6  # of the warm-up, however far apart they are
+_LESSON_INTERVAL = 0.15  # seconds; neighbouring frames have little to add to each other
+_QUIET = 6.0  # levels by which a cell's mean may change in a frame that is skipped
+_LONGEST_SKIP = 0.5  # seconds
+_UNCOVERING = 3.0  # a cell forgets having been covered this many times as fast as it counts it
+_GHOST_RIM = 5  # pixels across the square by which an adopted blob is grown
+DEBUG = False
 
 
 class Regions(Protocol):
@@ -55,98 +53,118 @@ class LiveStages:
         self._parameters = parameters
         self._regions, self._pixels = regions(view), Pixels(view, parameters)
         self._shake, self._light = Shake(), Light(cells)
+        self._stirring = Stirring(view) if parameters.stirring else None
         self._keenness, self._free = np.ones(cells, np.float32), np.ones(cells, np.float32)
         self._covered = np.zeros(cells, np.float32)
-        self._last, self._mask = view, np.zeros_like(view.planes[0])
-        self._quiet = None
-        self._age = self._unlearned = self._skipped = 0.0
+        self._last_view, self._last_mask = view, np.zeros_like(view.planes[0])
+        self._quiet_cells: Bytes | None = None
+        self._quiet_limit = _QUIET
+        self._age = self._unseen = self._unlearned = 0.0
         self._frames = 0
 
     def tune(self, sensitivity: Floats) -> None:
         """Take a sensitivity for every pixel."""
         levels = cv2.resize(whole_cells(sensitivity), self._free.shape[::-1], interpolation=cv2.INTER_AREA)
-        self._keenness = (4 ** (levels - 0.5)).astype(np.float32)
-        self._quiet = None
+        self._keenness = np.asarray(_KEENEST ** (2 * levels - 1), np.float32)
+        self._quiet_cells, self._quiet_limit = None, _QUIET / max(1.0, float(self._keenness.max()))
 
     def segment(self, picture: Picture, elapsed: float) -> Mask:
-        p = self._parameters
         height, width = picture.shape[:2]
-        raw = view = View.of(picture)
-        self._skipped += min(elapsed, 1.0)
-        if (
-            self._quiet is not None
-            and self._skipped < 0.5
-            and cv2.norm(raw.cells.ravel(), self._quiet.ravel(), cv2.NORM_INF)
-            <= _QUIET / self._keenness.max()
-        ):
+        taken = View.of(picture)
+        self._unseen += min(elapsed, _LONGEST_STEP)
+        if self._unchanged(taken):
             return np.zeros((height, width), np.uint8)
-        elapsed, self._skipped = self._skipped, 0.0
+        elapsed, self._unseen = self._unseen, 0.0
         self._age += elapsed
-        self._unlearned += elapsed
         self._frames += 1
+        warming = self._age < self._parameters.warm_up or self._frames < _FEWEST_FRAMES
+
+        view, (across, down) = self._steady(taken, elapsed)
+        mask, adopted = self._detect(view, elapsed)
+        self._cover(mask, elapsed, warming)
+        self._learn(view, adopted, elapsed)
+        self._last_view, self._last_mask = view, mask
+        quiet = self._parameters.skip_quiet and not warming and not cv2.hasNonZero(mask)
+        self._quiet_cells = taken.cells if quiet else None
+
+        if warming:
+            return np.zeros((height, width), np.uint8)
+        return (shifted(mask, -across, -down) if across or down else mask)[:height, :width].copy()
+
+    def _unchanged(self, taken: View) -> bool:
+        """Whether this frame looks like the last one analysed, and that one was empty and is recent."""
+        if self._quiet_cells is None or self._unseen >= _LONGEST_SKIP:
+            return False
+        return cv2.norm(taken.cells.ravel(), self._quiet_cells.ravel(), cv2.NORM_INF) <= self._quiet_limit
+
+    def _steady(self, view: View, elapsed: float) -> tuple[View, Shift]:
+        """The view in the background's place and light, and the shift that took it there."""
         background = self._pixels.background
-        shift = self._shake.measure(view, background, elapsed) if p.shake else (0, 0)
+        shift = self._shake.measure(view, background, elapsed) if self._parameters.shake else (0, 0)
         if any(shift):
             view = View(np.stack([shifted(plane, *shift) for plane in view.planes]))
-        if p.light:
-            view = self._light.correct(view, background, self._free)
+        if self._parameters.light:
+            view = self._light.correct(view, background, self._free, elapsed)
         if any(shift):
-            view = View(view.planes)
-            fill_unseen(view.planes, background.planes, *shift)
-        z = self._regions.score(view) * self._keenness
-        belief = ((z - _Z0) / (_Z1 - _Z0)).clip(0, 1)
-        ev = self._pixels.evidence(view, belief, self._keenness)
-        cand = cleanup.candidates(ev, belief, self._mask)
-        if p.clean_up:
-            cand = cleanup.close_cracks(cand)
-        blobs = Runs(cand)
-        mask, gone = np.zeros_like(cand), None
+            view = View(fill_unseen(view.planes, background.planes, *shift))
+        return view, shift
+
+    def _detect(self, view: View, elapsed: float) -> tuple[Mask, Mask | None]:
+        """The objects, and the pixels, if any, that are to become background at once."""
+        parameters, pixels = self._parameters, self._pixels
+        scores = self._regions.score(view) * self._keenness
+        belief = ramp(scores, _USUAL_SCORE, _SURE_SCORE)
+        evidence = pixels.evidence(view, belief, self._keenness)
+        candidates = cleanup.candidates(evidence, belief, self._last_mask)
+        if parameters.clean_up:
+            candidates = cleanup.close_cracks(candidates)
+        blobs, mask, adopted = Runs(candidates), np.zeros_like(candidates), None
         if len(blobs):
-            A = blobs.areas
-            zb = blobs.cell_means(z)
-            ov = blobs.means(self._mask) / 255
-            mv = blobs.means(cv2.threshold(cv2.absdiff(view.planes[0], self._last.planes[0]), 12, 1, 0)[1])
-            ag = blobs.cell_means(self._covered)
-            e = outlines.edges(blobs, cand, view, background)
-            if p.outlines:
-                sharp = e.new / (blobs.means(self._pixels.contrast) + 1)
-                soft = ((_SH1 - sharp) / (_SH1 - _SH0)).clip(0, 1) * (1.3 - 3 * mv).clip(0, 1)
-                lit = ((outlines.texture_kept(blobs, view, background) - _C0) / 0.4).clip(0, 1)
-                zb = zb * (1 - _SOFT * soft) * (1 - _LIT * lit)
-            ok = (A >= _MINA) & (zb > np.where(ov > 0.3, _KEEPOLD, _KEEP) + _SMALL / A)
-            gh = (ag > p.absorb_after) & (mv < 0.02)
-            if p.ghosts:
-                gh |= ((e.seen < _GHOST * e.known) & (mv < 0.1)) | (
-                    (e.seen < _GHS * e.known) & (mv < 0.01) & (ag > 1)
-                )
-            self.feat = locals() if DEBUG else None
-            ok &= ~gh
-            blobs.paint(ok, mask)
-            if gh.any():
-                gone = cv2.dilate(blobs.paint(gh, np.zeros_like(mask)), np.ones((5, 5), np.uint8))
-            if p.clean_up and ok.any():
-                cleanup.fill_holes(mask, ev)
+            sighting = Sighting(
+                view,
+                self._last_view,
+                pixels.background,
+                candidates,
+                self._last_mask,
+                pixels.contrast,
+                scores,
+                self._covered,
+                self._light.changing,
+            )
+            verdict = judge(blobs, sighting, parameters)
+            blobs.paint(verdict.objects, mask)
+            if verdict.adopted.any():
+                ghosts = blobs.paint(verdict.adopted, np.zeros_like(mask))
+                adopted = np.asarray(cv2.dilate(ghosts, square(_GHOST_RIM)), np.uint8)
+        if self._age > parameters.absorb_after:
+            self._stirring = None
+        if self._stirring and (bodies := self._stirring.find(view, self._light.gain, elapsed)) is not None:
+            mask |= bodies
+        if parameters.clean_up and cv2.hasNonZero(mask):
+            cleanup.fill_holes(mask, evidence)
         if DEBUG:
-            self.dbg = dict(ev=ev, z=z, z3=self._regions.z3, raw=cand)
-        cc = halve(halve(mask))
-        self._covered = np.where(cc > 0, self._covered + elapsed, np.maximum(self._covered - 3 * elapsed, 0))
-        warm = self._age < p.warm_up or self._frames < 6
-        self._free = ((cv2.dilate(cc * (self._covered < 2 * p.absorb_after), _SQUARE) == 0) | warm).astype(
-            np.float32
-        )
-        if gone is not None or self._unlearned >= min(_LESSON, self._age / 20):
-            adopted = None if gone is None else cv2.dilate(halve(halve(gone)), _SQUARE) > 0
-            if adopted is not None:
-                self._covered[adopted] = 0
-            lesson = Lesson(self._unlearned, self._age, self._free, adopted)
-            self._pixels.learn(view, lesson, gone)
-            self._regions.learn(lesson)
-            self._unlearned = 0.0
-        self._last, self._mask = view, mask
-        self._quiet = raw.cells if p.skip_quiet and not warm and not len(blobs) else None
-        if warm:
-            return np.zeros((height, width), np.uint8)
-        return (shifted(mask, -shift[0], -shift[1]) if any(shift) else mask)[:height, :width].copy()
+            self.dbg = dict(ev=evidence, z=scores, z3=self._regions.z3, raw=candidates)
+        return mask, adopted
 
+    def _cover(self, mask: Mask, elapsed: float, warming: bool) -> None:
+        """Pause learning in and beside the cells that hold objects, but not for ever."""
+        occupied = halve(halve(mask)) > 0
+        change = np.where(occupied, np.float32(elapsed), np.float32(-_UNCOVERING * elapsed))
+        self._covered = np.maximum(self._covered + change, 0)
+        if not warming:
+            paused = occupied & (self._covered < 2 * self._parameters.absorb_after)
+            self._free = (cv2.dilate(paused.view(np.uint8), square(3)) == 0).astype(np.float32)
 
-DEBUG = False
+    def _learn(self, view: View, adopted: Mask | None, elapsed: float) -> None:
+        self._unlearned += elapsed
+        if adopted is None and self._unlearned < min(_LESSON_INTERVAL, self._age / 20):
+            return
+        cells = None if adopted is None else cv2.dilate(halve(halve(adopted)), square(3)) > 0
+        lesson = Lesson(self._unlearned, self._age, self._free, cells)
+        self._unlearned = 0.0
+        self._pixels.learn(view, lesson, adopted)
+        self._regions.learn(lesson)
+        if cells is not None:
+            self._covered[cells] = 0
+            if self._stirring:
+                self._stirring.learn(lesson)

@@ -8,7 +8,7 @@ from leeward.models.parameters import Parameters
 class LiveParameters(BaseModel):
     model_config = Parameters.model_config
 
-    samples: int = Field(16, ge=2, le=32)
+    samples: int = Field(10, ge=2, le=32)
     """Past colours kept for each pixel."""
     memory: float = Field(12.0, ge=1, le=3600)
     """Seconds of the past that the background describes."""
@@ -24,6 +24,10 @@ class LiveParameters(BaseModel):
     """Ask more of a pixel that is darker than its background but of the same hue."""
     outlines: bool = True
     """Doubt a blob that has a soft outline or keeps the background's texture."""
+    surroundings: bool = True
+    """Ask more of a blob the more is moving around it."""
+    stirring: bool = True
+    """Find someone who was in the first frame and has barely moved since."""
     ghosts: bool = True
     """Learn at once a blob whose outline is in the background and not in the picture."""
     clean_up: bool = True

@@ -17,7 +17,7 @@ EVEN = 64
 _LEAST = 8.0
 _OF_BRIGHTNESS = 0.03
 _OF_NOISE = 2.5  # times its usual distance from its samples
-_OF_SPREAD = 2.5
+_OF_SPREAD = 4.0
 _OF_CONTRAST = 0.04  # times the greatest distance nearby, which keeps a strong object's halo out
 _OF_SHADOW = 0.15  # times its brightness, if it is darker and of the same hue
 
@@ -27,9 +27,9 @@ _DOUBTED = 0.6  # weight of a pixel's evidence where its region looks as usual
 _CONFIRMED = 1.2  # and where its region is sure of an object
 _USUAL = 1.0
 _NOISE_QUANTILE = 0.6
-_SPREAD_QUANTILE = 0.5
+_SPREAD_QUANTILE = 0.25
 _FIRST_NOISE = 3.0
-_PULL = 25.0  # levels; a colour further from the usual one pulls it no harder, much as with a median
+_PULL = 12.0  # levels; a colour further from the usual one pulls it no harder, much as with a median
 _BORROWED = 0.3  # share of samples that come from a neighbour
 _CHUNK = 4096  # pixels matched at a time, so that their results stay in the first cache
 

@@ -56,12 +56,13 @@ def shifted(plane: Bytes, across: int, down: int) -> Bytes:
     return np.asarray(cv2.copyMakeBorder(kept, *borders, cv2.BORDER_REPLICATE), np.uint8)
 
 
-def fill_unseen(planes: Bytes, background: Bytes, across: int, down: int) -> None:
+def fill_unseen(planes: Bytes, background: Bytes, across: int, down: int) -> Bytes:
     """Show the background along the edges that a shift took out of the picture."""
     rows = slice(-down, None) if down > 0 else slice(-down)
     columns = slice(-across, None) if across > 0 else slice(-across)
     planes[:, rows] = background[:, rows]
     planes[:, :, columns] = background[:, :, columns]
+    return planes
 
 
 @kernel

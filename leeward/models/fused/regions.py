@@ -9,8 +9,8 @@ from leeward.models.learning import Lesson, follow_quantile
 from leeward.models.view import Floats, View
 
 _Q = 0.7
-_QL = 0.25
-_CL = 3.0
+_QL = 0.2
+_CL = 2.0
 _LEAK = 0.05
 _WMAX = 2.0
 _TR = 2.0

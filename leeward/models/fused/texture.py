@@ -10,7 +10,8 @@ from leeward.models.covariance.features import pixel_features
 from leeward.models.jit import kernel
 from leeward.models.view import Floats, View
 
-_WINDOW = 5  # pixels of the half-size picture
+_STRIDE = 2
+_WINDOW = 7  # pixels of the half-size picture
 _TOLERANCE = 3  # grey levels by which a neighbour must be brighter to set a bit of the binary pattern
 _RIDGE = np.array(
     [10, 400, 10, 10], np.float32
@@ -25,7 +26,9 @@ class Texture:
     """A distance that is small whatever the cell."""
 
     def __init__(self, view: View) -> None:
-        self._cells = view.cells[0].size
+        self._shape = view.cells.shape[1:]
+        self._grid = tuple(-(-n // _STRIDE) for n in self._shape)
+        self._cells = self._grid[0] * self._grid[1]
         self._seen = aligned_zeros((-(-self._cells // LANES), ENTRIES * LANES), np.float32)
         self._usual = aligned_zeros(self._seen.shape, np.float32)
         self._describe(view)
@@ -33,16 +36,25 @@ class Texture:
 
     def distances(self, view: View) -> Floats:
         self._describe(view)
-        return _distances(self._seen, self._usual, _RULE)[: self._cells]
+        coarse = _distances(self._seen, self._usual, _RULE)[: self._cells].reshape(self._grid)
+        return cv2.resize(coarse, self._shape[::-1]).ravel()
 
     def learn(self, rates: Floats) -> None:
-        _blend(self._usual, self._seen, rates)
+        rates = rates.reshape(self._shape)
+        _blend(
+            self._usual,
+            self._seen,
+            np.maximum(
+                cv2.resize(rates, self._grid[::-1], interpolation=cv2.INTER_AREA),
+                cv2.dilate(rates, None)[::_STRIDE, ::_STRIDE] == 1,
+            ).ravel(),
+        )
 
     def _describe(self, view: View) -> None:
-        before, after = _WINDOW // 2 + 1, _WINDOW // 2
+        before, after = _WINDOW // 2 + 2 - _STRIDE, _WINDOW // 2 + _STRIDE - 1
         luma = cv2.copyMakeBorder(view.half[0], before, after, before, after, cv2.BORDER_REFLECT)
         features = pixel_features(np.asarray(luma, np.uint8), _TOLERANCE)
-        window_covariances(features, _WINDOW, _WINDOW, 2, _RIDGE, self._seen)
+        window_covariances(features, _WINDOW, _WINDOW, 2 * _STRIDE, _RIDGE, self._seen)
 
 
 @kernel
