@@ -21,7 +21,7 @@ COVARIANCE_FOR_SCENE = {
     "window_width": 17,
     "threshold": 0.8,
     "ridge": 300,
-    "warm_up": False,
+    "fast_start": False,
 }
 FCCV_FOR_SCENE = {"threshold": 0.48, "coherent_size": 2, "coherent_weight": 0.2}
 FCCV_FIRST_FRAME = 211  # as in that paper's table 1

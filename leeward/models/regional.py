@@ -1,6 +1,7 @@
-"""What the two papers' models share: windows on a grid, judged against a threshold."""
+"""What the two papers' models share: windows on a grid, run bare or inside the live stages."""
 
-from abc import abstractmethod
+from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import TypeVar
 
 import cv2
@@ -10,46 +11,127 @@ from numpy.typing import NDArray
 from leeward.arrays import Mask, Picture
 from leeward.models.base import UNTIMED_INTERVAL, Model
 from leeward.models.grid import Grid
-from leeward.models.parameters import RegionParameters
+from leeward.models.learning import Lesson, follow_quantile
+from leeward.models.live import LiveStages, Regions
+from leeward.models.region_parameters import RegionParameters
+from leeward.models.view import Floats, View
 
 R = TypeVar("R", bound=RegionParameters)
-Floats = NDArray[np.float32]
+
+# A window's usual distances are the band between two running quantiles.
+_LOW_QUANTILE, _HIGH_QUANTILE = 0.25, 0.7
+_WIDEST_BAND = 3.0  # high over low: beyond this it is passing traffic that has raised the high one
+_NARROWEST_BAND = 0.15  # of the paper's threshold; it is added to every band's width
+_UNDER_OBJECTS = 0.05  # the quantiles' pace there, so that lasting restlessness is learned in the end
+_SCORE_RANGE = 0.5, 16.0  # so that no single cell decides for a blob
 
 
-def compound(rate: float, frames: float) -> float:
-    """The one learning step that equals `frames` steps at `rate`."""
-    return float(1 - (1 - rate) ** frames)
+class Windows(ABC):
+    """A paper's background of the window around each cell of a grid. Arrays have a value for each cell."""
+
+    limits: Floats
+    """The distances from which windows are foreground."""
+
+    def __init__(self, picture: Picture, parameters: RegionParameters) -> None:
+        self.grid = Grid(picture.shape[0], picture.shape[1], parameters.stride)
+        self._fast_start = parameters.fast_start
+        self._age = 1.0
+
+    def compare(self, picture: Picture, frames: float, free: Floats | None = None) -> Floats:
+        """Return each window's distance from its background, then learn as from that many `frames`.
+
+        Cells learn as far as they are `free`. Without that, the paper's own rule decides.
+        """
+        distances = self._compare(picture, frames, free)
+        self._age += frames
+        return distances
+
+    def _step(self, rate: float, frames: float) -> np.float32:
+        """The one learning step that equals `frames` steps at `rate`."""
+        return np.float32(max(1 - (1 - rate) ** frames, frames / (self._age + frames) * self._fast_start))
+
+    @abstractmethod
+    def _compare(self, picture: Picture, frames: float, free: Floats | None) -> Floats: ...
+
+    @abstractmethod
+    def tune(self, sensitivity: Floats) -> None:
+        """Set `limits`."""
+
+    @abstractmethod
+    def adopt(self, cells: NDArray[np.bool_]) -> None:
+        """Make the last picture compared the background of these cells."""
 
 
 class RegionModel(Model[R]):
-    """Arrays that subclasses take and give have one value for each cell of `_grid`."""
+    @abstractmethod
+    def _windows_of(self, picture: Picture) -> Windows:
+        """The background that a first picture gives."""
+
+    @abstractmethod
+    def _look(self, view: View) -> Picture:
+        """As much of a view as the windows need."""
 
     def _begin(self, picture: Picture) -> None:
-        self._grid = Grid(picture.shape[0], picture.shape[1], self.parameters.stride)
-        self._pace = np.ones(self._grid.shape, np.float32)
-        self._start(picture)
+        p = self.parameters
+        self._method = (
+            LiveStages(picture, p, self._regions_of) if p.live else _Bare(self._windows_of(picture))
+        )
+
+    def _regions_of(self, view: View) -> Regions:
+        return _Scored(self._windows_of(self._look(view)), self._look, self.parameters.memory)
 
     def _tune(self, sensitivity: Floats) -> None:
-        self._limit = self._limits(self._grid.sample(sensitivity))
+        self._method.tune(sensitivity)
 
     def _segment(self, picture: Picture, elapsed: float) -> Mask:
-        frames = elapsed / UNTIMED_INTERVAL if self.parameters.clock == "time" else 1.0
-        excess = self._compare(picture, frames, self._pace) - self._limit
-        mask = (self._grid.stretch(excess) >= 0).view(np.uint8) * np.uint8(255)
-        return np.asarray(cv2.medianBlur(mask, 5)) if self.parameters.live else mask
+        return self._method.segment(picture, elapsed if self.parameters.clock == "time" else UNTIMED_INTERVAL)
 
-    @abstractmethod
-    def _start(self, picture: Picture) -> None:
-        """Make every window's background anew from a picture."""
 
-    @abstractmethod
-    def _limits(self, sensitivity: Floats) -> Floats:
-        """Take and return the distances from which windows are foreground."""
+class _Bare:
+    """The method as printed: a pixel is foreground when its window is."""
 
-    @abstractmethod
-    def _compare(self, picture: Picture, frames: float, pace: Floats) -> Floats:
-        """Return each window's distance from its background, then learn for `frames` times `pace`."""
+    def __init__(self, windows: Windows) -> None:
+        self._windows = windows
 
-    @abstractmethod
-    def _adopt(self, cells: NDArray[np.bool_]) -> None:
-        """Make the last picture compared the background of these cells."""
+    def tune(self, sensitivity: Floats) -> None:
+        self._windows.tune(self._windows.grid.sample(sensitivity))
+
+    def segment(self, picture: Picture, elapsed: float) -> Mask:
+        excess = self._windows.compare(picture, elapsed / UNTIMED_INTERVAL) - self._windows.limits
+        return (self._windows.grid.stretch(excess) >= 0).view(np.uint8) * np.uint8(255)
+
+
+class _Scored:
+    """Windows as the live stages' region level: 1 at the top of a window's band, and 1 more for each width."""
+
+    def __init__(self, windows: Windows, look: Callable[[View], Picture], memory: float) -> None:
+        windows.tune(np.full(windows.grid.shape, 0.5, np.float32))  # the stages apply the sensitivity
+        self._windows, self._look, self._memory = windows, look, memory
+        self._floor = _NARROWEST_BAND * float(windows.limits[0, 0])
+        self._free, self._frames = np.ones(windows.grid.shape, np.float32), 1.0
+        self._band: Floats | None = None
+
+    def score(self, view: View) -> Floats:
+        self._distances = self._windows.compare(self._look(view), self._frames, self._free)
+        self._frames = 0.0
+        if self._band is None:
+            self._band = np.stack([self._distances] * 2)
+        low, high = self._band
+        top = np.minimum(high, _WIDEST_BAND * low)
+        scores = 1 + (self._distances - top) / (np.abs(top - low) + self._floor)
+        return _fit(scores.clip(*_SCORE_RANGE), view.cells.shape[1:])
+
+    def learn(self, lesson: Lesson) -> None:
+        """Windows learn as they compare, so they take this lesson from the next picture."""
+        assert self._band is not None
+        shape = self._windows.grid.shape
+        self._free, self._frames = _fit(lesson.free, shape), lesson.elapsed / UNTIMED_INTERVAL
+        if lesson.adopted is not None:
+            self._windows.adopt(_fit(lesson.adopted.astype(np.float32), shape) > 0)
+        paces, step = np.maximum(self._free, _UNDER_OBJECTS).ravel(), lesson.step(self._memory)
+        for levels, quantile in zip(self._band, (_LOW_QUANTILE, _HIGH_QUANTILE), strict=True):
+            follow_quantile(levels.ravel(), self._distances.ravel(), paces, step, quantile, self._floor / 2)
+
+
+def _fit(cells: Floats, shape: tuple[int, ...]) -> Floats:
+    return np.asarray(cv2.resize(cells, shape[::-1]), np.float32)

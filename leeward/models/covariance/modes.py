@@ -47,6 +47,8 @@ def match_modes(
             for i in range(LANES):
                 distances[k, i] = np.sqrt(abs(distances[k, i])) if weights[tile, k, i] > 0 else _FAR
         _detect(distances, weights[tile], learning.background_weight, scratch[0], nearest[tile])
+        if not _any_positive(pace[tile]):
+            continue
         _reweigh(distances, weights[tile], thresholds[tile], pace[tile], learning, scratch, steps)
         for k in range(count):
             if _any_positive(steps[k]):
@@ -104,7 +106,7 @@ def _reweigh(
     for k in range(count):
         for i in range(lanes):
             weight, speed, own = weights[k, i], pace[i], chosen[i] == np.float32(k)
-            matched = least[i] < thresholds[i]
+            matched = (least[i] < thresholds[i]) | (speed == 0)  # at no speed, a match changes nothing
             learned = weight + speed * learning.weight_rate * ((one if own else zero) - weight)
             replaced = learning.initial_weight if own else weight
             updated = max(learned, _LEAST_WEIGHT if weight > 0 else zero) if matched else replaced

@@ -4,13 +4,19 @@ from typing import Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
-from leeward.models.parameters import RegionParameters, WindowSide
+from leeward.models.region_parameters import RegionParameters, WindowSide
 
 MOST_BINS = 256
 
 
 class FccvParameters(RegionParameters):
-    PAPER: ClassVar[dict[str, Any]] = {**RegionParameters.PAPER, "window": 5, "threshold": 0.45}
+    PAPER: ClassVar[dict[str, Any]] = {
+        **RegionParameters.PAPER,
+        "clusters": 32,
+        "window": 5,
+        "threshold": 0.45,
+        "fast_start": False,
+    }
 
     type: Literal["fccv"] = "fccv"
     hues: int = Field(4, ge=1, le=8)
@@ -23,7 +29,7 @@ class FccvParameters(RegionParameters):
     """th: a region of one bin is coherent when it has more pixels than this."""
     size_exponent: float = Field(1, ge=0, le=2)
     """γ: a coherent region counts as its size to this power."""
-    clusters: int = Field(32, ge=2, le=64)
+    clusters: int = Field(16, ge=2, le=64)
     """d: the clusters of each subvector."""
     fuzziness: float = Field(2, ge=1.1, le=4)
     """r: how widely a colour's membership is spread over the clusters."""
@@ -37,7 +43,7 @@ class FccvParameters(RegionParameters):
     """The side of W, the window around a pixel."""
     coherent_weight: float = Field(0.5, ge=0, le=1)
     """ε: the coherent subvector's share of the similarity."""
-    threshold: float = Field(0.6, gt=0, lt=1)
+    threshold: float = Field(0.65, gt=0, lt=1)
     """τ: the similarity over which a window is background, at sensitivity 0.5."""
     rate: float = Field(0.01, ge=0, le=1)
     """λ: how fast the background follows the picture."""

@@ -25,17 +25,17 @@ def compare_windows(
     side: int,
     stride: int,
     background: Floats,
-    limits: Floats,
+    thresholds: Floats,
     rates: Floats,
     scratch: Sums,
 ) -> Floats:
-    """Return 1 - S for each window, and move its background at its rate if that is under its limit.
+    """Return S for each window, and move its background at its rate if S is over its threshold.
 
-    `codes` is the padded picture and `table` (blocks, codes, BLOCK). `limits`, `rates` and the result are
-    (rows, cells), `background` (rows, blocks, cells, BLOCK) and `scratch` (2, blocks, padded width, BLOCK).
+    `codes` is the padded picture and `table` (blocks, codes, BLOCK). `thresholds`, `rates` and the result
+    are (rows, cells), `background` (rows, blocks, cells, BLOCK) and `scratch` (2, blocks, width, BLOCK).
     """
-    blocks, (rows, cells) = len(table), limits.shape
-    distances = np.ones_like(limits)
+    blocks, (rows, cells) = len(table), thresholds.shape
+    similarities = np.zeros_like(thresholds)
     columns, windows = scratch[0], scratch[1]
     columns[:] = 0
     scale = np.float32(1 / (side * side * UNIT))
@@ -49,15 +49,17 @@ def compare_windows(
                 shared = np.float32(0)
                 for i in range(BLOCK):
                     shared += min(np.float32(windows[block, cell, i]), background[row, block, cell, i])
-                distances[row, cell] -= shared * scale
+                similarities[row, cell] += shared * scale
         for block in range(blocks):
             for cell in range(cells):
-                rate = rates[row, cell] if distances[row, cell] < limits[row, cell] else np.float32(0)
+                rate = rates[row, cell]
+                if rate == 0 or similarities[row, cell] <= thresholds[row, cell]:
+                    continue
                 for i in range(BLOCK):
                     old = background[row, block, cell, i]
                     new = old + rate * (np.float32(windows[block, cell, i]) - old)
                     background[row, block, cell, i] = max(new, _LEAST)
-    return distances
+    return similarities
 
 
 @kernel

@@ -58,7 +58,9 @@ def masks(pictures, p):
         background = (close & (np.arange(p.modes) < b[:, None])).any(axis=1)
         yield np.where(background, 0, 255).astype(np.uint8).reshape(shape)
 
-        alpha_b, alpha_w = (max(rate, 1 / t if p.warm_up else 0) for rate in (p.matrix_rate, p.weight_rate))
+        alpha_b, alpha_w = (
+            max(rate, 1 / t if p.fast_start else 0) for rate in (p.matrix_rate, p.weight_rate)
+        )
         hit = np.flatnonzero(rho.min(axis=1) < p.threshold)
         best = rho[hit].argmin(axis=1)
         modes[hit, best] = alpha_b * current[hit] + (1 - alpha_b) * modes[hit, best]  # equation 5

@@ -50,7 +50,10 @@ def describe(grey, p):
     ("overrides", "size"),
     [
         ({}, (36, 70)),
-        ({"window_height": 5, "window_width": 9, "modes": 5, "threshold": 2.5, "warm_up": False}, (24, 30)),
+        (
+            {"window_height": 5, "window_width": 9, "modes": 5, "threshold": 2.5, "fast_start": False},
+            (24, 30),
+        ),
         ({"modes": 2, "matrix_rate": 0.2, "weight_rate": 0.1, "initial_weight": 0.3}, (24, 30)),
         (
             {"background_weight": 0.95, "lbp_tolerance": 0, "ridge": 1, "lbp_ridge": 1, "threshold": 1.5},
