@@ -76,7 +76,7 @@ def test_a_stream_without_pictures_shows_the_state_and_ends_with_its_camera(api,
 
 def test_stills_are_the_newest_and_never_stale(api, worker):
     for seq in 1, 2:
-        worker.publishing.mask(worker.held["gate"], b"png %d" % seq, seq, 0)
+        worker.publishing.masks([(worker.held["gate"], b"png %d" % seq, seq, 0)])
     mask = api.http.get(f"{GATE}/mask.png")
     assert (mask.content, mask.headers["content-type"]) == (b"png 2", "image/png")
     with ThreadPoolExecutor() as pool:

@@ -37,7 +37,7 @@ def test_a_worker_that_wakes_after_losing_its_lease_writes_nothing(store):
         viewer.subscribe(keys.PREVIEW + "gate:mask")
         viewer.get_message(timeout=10)
         for lease in old, new:
-            store.publishing.mask(lease, lease.worker.encode(), 1, time.time())
+            store.publishing.masks([(lease, lease.worker.encode(), 1, time.time())])
             store.publishing.preview(lease, "mask", lease.worker.encode())
         assert viewer.get_message(timeout=10)["data"] == b"b"
     store.publishing.status(old, Status(state="online", worker="a"), None)
@@ -125,10 +125,10 @@ def test_deleting_a_camera_ends_its_event_and_leaves_only_history(store):
     store.save("gate", source="rtsp://admin:secret@127.0.0.1/a")
     lease = store.claim("a", "gate")
     store.send(lease, "camera.online", "motion.started")
-    store.publishing.mask(lease, b"png", 1, time.time())
+    store.publishing.masks([(lease, b"png", 1, time.time())])
     store.publishing.status(lease, Status(state="online"), "e1")
     assert store.api(lambda cameras, _: cameras.delete("gate"))
-    store.publishing.mask(lease, b"png", 2, time.time())
+    store.publishing.masks([(lease, b"png", 2, time.time())])
     store.leases.retire("a")
 
     assert store.messages()[-1]["reason"] == "the camera was deleted"
@@ -140,7 +140,7 @@ def test_masks_are_capped_and_kept_off_the_disk(store, tmp_path):
     store.save("gate")
     lease = store.claim("a", "gate")
     for seq in range(300):
-        store.publishing.mask(lease, b"a mask's bytes", seq, time.time())
+        store.publishing.masks([(lease, b"a mask's bytes", seq, time.time())])
     store.save("later")
     assert store.client.xlen("leeward:masks:gate") == 100
     on_disk = b"".join(path.read_bytes() for path in tmp_path.rglob("*.aof"))

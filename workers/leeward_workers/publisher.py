@@ -12,6 +12,7 @@ from leeward_workers.outlet import Outlet
 
 STATUS_SECONDS = 1.0
 VIEWER_SECONDS = 0.2  # how soon a new viewer is noticed
+GATHER_SECONDS = 0.006  # the least time between rounds, so that a busy worker sends several masks in one
 RETRY_SECONDS = 0.25
 
 
@@ -38,17 +39,22 @@ class Publisher(threading.Thread):
         self._viewers_due = 0.0
 
     def run(self) -> None:
+        began = 0.0
         while True:
             self.wake.wait(VIEWER_SECONDS if self.feeds else None)
+            if (pause := began + GATHER_SECONDS - time.monotonic()) > 0:
+                time.sleep(pause)
             self.wake.clear()
+            began = time.monotonic()
             try:
-                self._publish(time.monotonic())
+                self._publish(began)
             except StoreError:  # the worker's main process logs the outage
                 for feed in self.feeds:
                     feed.replaying = True
                 time.sleep(RETRY_SECONDS)
 
     def _publish(self, now: float) -> None:
+        self._send_masks()
         for feed in self.feeds:
             self._empty(feed, now)
         if now >= self._viewers_due and self.feeds:
@@ -57,12 +63,19 @@ class Publisher(threading.Thread):
             for feed in self.feeds:
                 feed.outlet.watched = frozenset(watched.get(feed.lease.camera, ()))
 
+    def _send_masks(self) -> None:
+        waiting = [
+            (feed, feed.outlet.masks.popleft()) for feed in self.feeds for _ in range(len(feed.outlet.masks))
+        ]
+        if waiting:
+            began = time.perf_counter()
+            self._store.masks((feed.lease, *mask) for feed, mask in waiting)
+            seconds = time.perf_counter() - began
+            for feed, _ in waiting:
+                feed.outlet.times.add("publish", seconds)
+
     def _empty(self, feed: Feed, now: float) -> None:
         outlet = feed.outlet
-        while outlet.masks:
-            began = time.perf_counter()
-            self._store.mask(feed.lease, *outlet.masks.popleft())
-            outlet.times.add("publish", time.perf_counter() - began)
         while outlet.previews:
             self._store.preview(feed.lease, *outlet.previews.popitem())
         finished = feed.run.finished
