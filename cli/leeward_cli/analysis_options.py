@@ -1,15 +1,11 @@
-"""What `detect` and `evaluate` share: their options, and how they report progress and bad input."""
+"""What `detect` and `evaluate` share: their options, and how they report progress."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 if TYPE_CHECKING:
-    from rich.progress import Progress
-
     from leeward.schema.detection import Detection
 
 MOST_WARNINGS = 10
@@ -59,30 +55,6 @@ def _key_and_value(assignment: str) -> tuple[str, Any]:
         if text.startswith(("[", "{")):
             raise ValueError(f"--set {key}: this is not valid JSON: {error}") from None
         return key, text
-
-
-@contextmanager
-def one_line_errors() -> Iterator[None]:
-    try:
-        yield
-    except (ValueError, OSError) as error:
-        cause = str(error)
-        if isinstance(error, OSError) and error.strerror:
-            cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-        typer.echo(f"Error: {typer.format_filename(cause)}", err=True)
-        raise typer.Exit(1) from None
-
-
-def progress_bar() -> "Progress":
-    """Drawn on standard error, and only if that is a terminal."""
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    console = Console(stderr=True)
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    return Progress(
-        *columns, console=console, transient=True, refresh_per_second=4, disable=not console.is_terminal
-    )
 
 
 def warn(notes: list[str]) -> None:

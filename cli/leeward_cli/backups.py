@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from leeward_cli.analysis_options import one_line_errors
 from leeward_cli.data_folder import DataFolder
+from leeward_cli.errors import one_line_errors
 from leeward_cli.server_options import DataDir, OptionalRedisUrl
 
 if TYPE_CHECKING:

@@ -10,8 +10,8 @@ from leeward_cli.analysis_options import (
     ModelOption,
     SetOption,
     detection_settings,
-    one_line_errors,
 )
+from leeward_cli.errors import one_line_errors
 
 INTERRUPTED = 130  # the shell's status for Ctrl-C
 SLOWEST, FASTEST = 0.0001, 10_000  # frames a second

@@ -11,10 +11,10 @@ from leeward_cli.analysis_options import (
     ModelOption,
     SetOption,
     detection_settings,
-    one_line_errors,
     progress_bar,
     warn,
 )
+from leeward_cli.errors import one_line_errors
 
 if TYPE_CHECKING:
     from leeward.evaluation.masks import Scores

@@ -4,8 +4,8 @@ import os
 import socket
 
 from leeward_cli import server_options as o
-from leeward_cli.analysis_options import one_line_errors
 from leeward_cli.data_folder import DataFolder
+from leeward_cli.errors import one_line_errors
 
 CORE_SHARE = 0.8  # the rest is for Redis, the API and bursts
 MAX_WORKER_CORES = 2.0  # beyond this a pool's threads queue for Python's interpreter lock

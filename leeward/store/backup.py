@@ -43,8 +43,10 @@ def dump(client: Client, totals: Totals) -> Iterator[str]:
         for name, value in stored.items():
             yield _line(kind, id=name.decode(), data=value.decode())
     after = b"0"
-    entries: Any
-    while newest and (entries := client.xrange(keys.EVENTS, b"(" + after, newest[0][0], BATCH)):
+    while newest:
+        entries: Any = client.xrange(keys.EVENTS, b"(" + after, newest[0][0], BATCH)
+        if not entries:
+            break
         yield from (
             _line("message", id=name.decode(), data=fields[b"data"].decode()) for name, fields in entries
         )

@@ -1,16 +1,18 @@
 """Replies that say what is wrong. None repeats what was sent, since that may hold a password."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 from fastapi import Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from leeward.schema.base import CameraId, Label
 from leeward.schema.message import MessageId
 from leeward.store.connection import StoreError
 from leeward_service.limits import MAX_ERRORS
+
+M = TypeVar("M", bound=BaseModel)
 
 PATTERNS = {
     TypeAdapter(text).json_schema()["pattern"]: meaning
@@ -35,6 +37,14 @@ def problems(descriptions: dict[int, str]) -> dict[int | str, dict[str, Any]]:
 
 def invalid(cause: str, *where: str) -> RequestValidationError:
     return RequestValidationError([{"loc": where, "msg": cause, "type": "value_error"}])
+
+
+def parse_body(kind: type[M], body: dict[str, Any]) -> M:
+    """For a body that a route has put together itself, with errors as FastAPI would give them."""
+    try:
+        return kind.model_validate(body)
+    except ValidationError as error:
+        raise RequestValidationError([e | {"loc": ("body", *e["loc"])} for e in error.errors()]) from None
 
 
 def invalid_reply(error: RequestValidationError) -> JSONResponse:

@@ -1,4 +1,5 @@
 import json
+from itertools import islice
 
 import cv2
 import numpy as np
@@ -6,6 +7,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from leeward.models.catalogue import MODELS
+from tests.support.api import mjpeg_frames
 from tests.support.leeward import Service
 from tests.support.processes import free_port, wait_for
 from tests.support.rtsp import RtspServer, walk, write_footage
@@ -27,13 +29,6 @@ def site(tmp_path_factory):
 
 def decode(data):
     return cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_GRAYSCALE)
-
-
-def pictures(response):
-    pending = b""
-    for chunk in response.iter_bytes():
-        *whole, pending = (pending + chunk).split(b"\xff\xd9")
-        yield from (decode(part[part.index(b"\xff\xd8") :] + b"\xff\xd9") for part in whole)
 
 
 def shows_the_walker(mask):
@@ -64,9 +59,7 @@ def test_from_a_password_protected_rtsp_stream_to_every_output(site, model):
     assert set(np.unique(mask)) == {0, 255}
 
     with service.http.stream("GET", f"/api/v1/cameras/{model}/mask.mjpg") as preview:
-        assert any(
-            shows_the_walker(picture) for _, picture in zip(range(300), pictures(preview), strict=False)
-        )
+        assert any(shows_the_walker(decode(jpeg)) for jpeg in islice(mjpeg_frames(preview), 300))
     assert decode(service.http.get(from_sse["snapshot"]).content).shape == (180, 320)
 
     metrics = service.http.get("/metrics").text

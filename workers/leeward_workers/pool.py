@@ -53,7 +53,7 @@ class Pool:
         with contextlib.suppress(EOFError, OSError):
             while self._publisher.is_alive():
                 self._follow(orders)
-                changed = (report.orders, report.cameras.keys()) != (orders.number, self._slots.keys())
+                changed = report.orders != orders.number or set(report.cameras) != set(self._slots)
                 if changed or time.monotonic() >= due:
                     worker.send(report := self._report(orders.number))
                     due = time.monotonic() + REPORT_SECONDS

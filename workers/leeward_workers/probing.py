@@ -37,7 +37,7 @@ class Prober:
             self._leases.answer(request, outcome)
 
     def _test(self, registration: Registration) -> Probe:
-        command = [sys.executable, "-P", "-m", __name__, *filter(None, [self._media_dir])]
+        command = [sys.executable, "-P", "-m", __name__, *map(str, filter(None, [self._media_dir]))]
         given = registration.model_dump_json().encode()
         try:
             reply = subprocess.check_output(command, input=given, timeout=PROBE_SECONDS - 2)

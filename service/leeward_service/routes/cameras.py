@@ -5,8 +5,6 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Depends, HTTPException, Response
-from fastapi.exceptions import RequestValidationError
-from pydantic import ValidationError
 
 from leeward.schema.address import Address
 from leeward.schema.base import CameraId
@@ -15,7 +13,7 @@ from leeward.schema.status import Probe
 from leeward.schema.worker import needs_node
 from leeward.store.cameras import TooManyCameras
 from leeward_service.backend import Back, Backend
-from leeward_service.errors import invalid, problems
+from leeward_service.errors import invalid, parse_body, problems
 
 router = APIRouter(prefix="/api/v1", tags=["Cameras"])
 
@@ -89,11 +87,7 @@ async def change_camera(id: CameraId, changes: Changes, backend: Back) -> Camera
         after = before | changes
         if isinstance(after["model"], dict) and "type" not in after["model"]:
             after["model"] = before["model"] | after["model"]
-        try:
-            return CameraInput.model_validate(after)
-        except ValidationError as error:
-            located = [each | {"loc": ("body", *each["loc"])} for each in error.errors()]
-            raise RequestValidationError(located) from None
+        return parse_body(CameraInput, after)
 
     return await _save(backend, id, change)
 

@@ -4,8 +4,6 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, HTTPException, Response
-from fastapi.exceptions import RequestValidationError
-from pydantic import ValidationError
 
 from leeward.schema.webhook import (
     CreatedWebhook,
@@ -19,7 +17,7 @@ from leeward.schema.webhook import (
 )
 from leeward.store.webhooks import TooManyWebhooks
 from leeward_service.backend import Back, Backend
-from leeward_service.errors import invalid, problems
+from leeward_service.errors import invalid, parse_body, problems
 
 router = APIRouter(prefix="/api/v1/webhooks", tags=["Webhooks"])
 
@@ -64,7 +62,7 @@ async def put_webhook(id: WebhookId, webhook: WebhookInput, backend: Back) -> We
 @router.patch("/{id}", responses=UNKNOWN)
 async def change_webhook(id: WebhookId, changes: Changes, backend: Back) -> WebhookReport:
     """Change the fields given. After any change, a waiting message is tried again at once."""
-    return await _change(backend, id, lambda present: _parse(dict(present) | changes))
+    return await _change(backend, id, lambda present: parse_body(WebhookInput, dict(present) | changes))
 
 
 @router.delete("/{id}", status_code=204, responses=UNKNOWN)
@@ -75,13 +73,6 @@ async def delete_webhook(id: WebhookId, backend: Back) -> None:
 
 def _no_such_webhook(id: str) -> HTTPException:
     return HTTPException(404, f"there is no webhook {id}")
-
-
-def _parse(body: dict[str, Any]) -> WebhookInput:
-    try:
-        return WebhookInput.model_validate(body)
-    except ValidationError as error:
-        raise RequestValidationError([e | {"loc": ("body", *e["loc"])} for e in error.errors()]) from None
 
 
 async def _change(backend: Backend, id: str, edit: Callable[[Webhook], WebhookInput]) -> WebhookReport:
