@@ -17,7 +17,8 @@ MEMORY = 0.3  # seconds over which evidence is averaged
 LONG_MEMORY = 1.5  # seconds; what has been only light for so long does not turn solid in a moment
 
 EDGED = 1.0  # cells that light cannot explain, for each cell of a solid blob's side
-OPAQUE = 0.7  # and for each cell in which the backdrop shows through
+SOLID = 0.7  # and for each cell in which the backdrop shows through
+OPAQUE = 0.4  # the reverse ratio, under which a blob that does not stir is no ghost and no light
 LIVELY = 0.3  # changed cells, for each cell of a lively blob's side
 FAINT, NOVEL, FOREIGN = 0.2, 0.4, 0.25  # shares of its cells
 ABOVE_CLUTTER = 3.0  # times the mass that is usual in its place
@@ -54,7 +55,7 @@ class Candidate(Trail):
         self.travelled = False
         self._side = sqrt(grid[0] * grid[1])
         self._inherited = caution > Caution.NONE
-        self._solid = self._solid_long = self._lively = self._novel = self._foreign = 0.0
+        self._solid = self._solid_long = self._opaque = self._lively = self._novel = self._foreign = 0.0
         self._changes = 0
         self._moved = self._present = time
         self._anchor = (0.0, 0.0)
@@ -99,9 +100,9 @@ class Candidate(Trail):
         if travel > far / 2 and hypot(self.x - self._anchor[0], self.y - self._anchor[1]) > far:
             self._anchor, self._moved = (self.x, self.y), self.seen
         self.travelled |= self.id > 0 and travel > far
-        ghost = blob.outline <= 0 and self._lively < 0.5
+        there = self._lively > 0.5 or self._opaque > 0.5
         distinct = blob.novel > FAINT and blob.area * blob.novel > 1.2 * clutter
-        if self._solid > 0.5 and not ghost and (distinct or travel > far):
+        if self._solid > 0.5 and there and (distinct or travel > far):
             self._present = self.seen
 
     @property
@@ -116,7 +117,7 @@ class Candidate(Trail):
         """Something large and opaque came while we watched."""
         blob = self.blob
         large = blob.area * min(self._foreign, blob.foreign) > LARGE * self._side**2
-        return large and not self._inherited and blob.outline > 0 and blob.kept < 0.3 * blob.broken
+        return large and not self._inherited and self._opaque > 0.7
 
     def _may_be_torn(self) -> bool:
         """A damaged packet spoils a picture from some row down, and the patch stays until a keyframe."""
@@ -131,11 +132,12 @@ class Candidate(Trail):
         rate = max(1 / self.hits, elapsed / (elapsed + MEMORY))
         blob = self.blob
         side = sqrt(blob.area)
-        solid = blob.broken * side > EDGED and blob.broken > OPAQUE * blob.kept
+        solid = blob.broken * side > EDGED and blob.broken > SOLID * blob.kept
         lively = blob.changed * side > LIVELY
         self._changes += lively
         self._solid += rate * (solid - self._solid)
         self._solid_long += max(1 / self.hits, elapsed / (elapsed + LONG_MEMORY)) * (solid - self._solid_long)
+        self._opaque += rate * ((blob.outline > 0 and blob.kept < OPAQUE * blob.broken) - self._opaque)
         self._lively += rate * (lively - self._lively)
         self._novel += rate * (blob.novel - self._novel)
         self._foreign += rate * (blob.foreign - self._foreign)

@@ -19,7 +19,7 @@ REACH = 2  # cells to the neighbours that a cell is compared with
 DARK = 8.0  # grey levels added before a ratio is taken, so that noise in the dark is no large factor
 DIM = 40.0  # the same for hue, which is far noisier
 TINT = 1.45  # daylight changes one channel by no more than this against another
-PENUMBRA = 0.25  # of its contrast: the error at a soft edge of light, where a sharp edge gives a half
+PENUMBRA = 0.33  # of its contrast: the error at a soft edge of light, where a sharp edge gives a half
 CLIPPED = 250
 AROUND = tuple(
     (round(radius * sin(turn * pi / 4 + radius)), round(radius * cos(turn * pi / 4 + radius)))
@@ -113,7 +113,7 @@ def texture_vote(cells: Picture, mean: Levels, spread: Levels, y: int, x: int, f
             noise = max(spread[y - dy, x - dx, c], spread[y, x, c], spread[y + dy, x + dx, c])
             margin = max(gain, 1.0) * (floor + SPREADS * noise)
             contrast = max(abs(a - usual_a), abs(here - usual), abs(b - usual_b))
-            if error > margin + detail / 4 + PENUMBRA * contrast:
+            if error > detail / 4 + max(margin, margin / 3 + PENUMBRA * contrast):
                 return 1
             if detail > margin and error < detail / 2:
                 vote = -1
