@@ -56,6 +56,8 @@ def decode(container: InputContainer, tap: Tap, timeline: Timeline, stamped: boo
         yield from decoder.rest()
     except (av.ExitError, TimeoutError):
         raise SourceFailure(SILENT) from None
+    except av.InvalidDataError:
+        raise SourceFailure("the stream broke off or is too damaged to follow") from None
     except av.FFmpegError as error:
         raise SourceFailure(explain(error)) from None
 

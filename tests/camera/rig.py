@@ -2,21 +2,29 @@
 
 import threading
 from contextlib import contextmanager
+from functools import cache
 
 import cv2
 import numpy as np
 
 from leeward.schema.camera import CameraInput
+from leeward.schema.detection import Detection
 from leeward_workers.camera.run import CameraRun
 from leeward_workers.outlet import Outlet
+from leeward_workers.warm_up import warm_up
 from tests.support.processes import wait_for
 from tests.support.rtsp import WALKER
 
-COMPILING = 240  # seconds that a camera's first analysis may take on a cold, loaded machine
+
+@cache
+def compile_kernels():
+    """Beforehand, since footage plays on while kernels compile."""
+    warm_up(Detection())
 
 
 class Rig:
     def __init__(self, folder, source, media_dir=None, **settings):
+        compile_kernels()
         self.settings = {"id": "gate", "source": source, "cooldown": 1, **settings}
         self.recordings = folder / "recordings"
         self.outlet = Outlet(threading.Event())
@@ -49,15 +57,15 @@ class Rig:
     def types(self, prefix=""):
         return [message.type for message in self.messages(prefix) if message.type != "motion.updated"]
 
-    def wait_state(self, state, seconds=COMPILING):
+    def wait_state(self, state, seconds=60):
         return wait_for(lambda: (status := self.status).state == state and status, seconds)
 
     def wait_message(self, kind, count=1):
-        return wait_for(lambda: self.messages(kind)[count - 1 :], COMPILING)[0]
+        return wait_for(lambda: self.messages(kind)[count - 1 :])[0]
 
     def wait_frames(self, count):
         target = self.counters.frames_analysed + count
-        wait_for(lambda: self.counters.frames_analysed >= target, COMPILING)
+        wait_for(lambda: self.counters.frames_analysed >= target)
 
     def file(self, route):
         event_id, kind = route.split("/")[-2:]

@@ -14,12 +14,14 @@ import numpy as np
 import psutil
 import pytest
 
+from leeward.motion.pipeline import Pipeline
+from leeward.schema.detection import Detection
 from leeward.video.sources import SOURCES, network, rtsp, webcam
 from leeward_workers.camera import feed, freeze, timing
 from tests.camera.rig import Rig, decoded, running
 from tests.support.processes import Process, free_port, program, wait_for
 from tests.support.rtsp import RtspServer, quiet, walk, write_footage
-from tests.video.senders import live, scripted_rtsp, spoil, web
+from tests.video.senders import live, read, scripted_rtsp, spoil, web
 
 
 def camera_threads():
@@ -107,6 +109,17 @@ def test_damage_and_joining_between_keyframes_are_counted_and_open_no_event(tmp_
         assert camera.types() == ["camera.online"]
 
 
+@pytest.mark.parametrize("kept", [0.4, 0.6, 0.8])
+def test_garbage_that_the_decoder_does_not_notice_opens_no_event(tmp_path, kept):
+    whole = write_footage(tmp_path / "a.ts", quiet, 9, codec="libx265", keyframes=20)
+    source = spoil(whole, lambda index, data: data[: int(len(data) * kept)] if index == 60 else data)
+    pipeline = Pipeline(Detection(), "gate")
+    frames = [frame for frame in read(source, 90, tmp_path) if not frame.damaged]
+    analyses = [pipeline.process(frame.picture(360), 1.8e9 + frame.time) for frame in frames]
+    assert len(frames) < 90 or any(analysis.mask.any() for analysis in analyses)
+    assert not any(analysis.event_id for analysis in analyses)
+
+
 def test_a_size_change_opens_no_event_and_zones_stay_put(tmp_path):
     def sized(size, render, seconds):
         return write_footage(tmp_path / "part.h264", lambda t: render(t, size), seconds).read_bytes()
@@ -114,10 +127,7 @@ def test_a_size_change_opens_no_event_and_zones_stay_put(tmp_path):
     (tmp_path / "changing.h264").write_bytes(sized((320, 180), quiet, 3) + sized((480, 360), walk, 9))
     left = {"name": "left", "polygon": [[0, 0], [0.4, 0], [0.4, 1], [0, 1]]}
     right = {"name": "right", "polygon": [[0.6, 0], [1, 0], [1, 1], [0.6, 1]]}
-    with running(tmp_path, "file://quiet", zones=[left, right]) as camera:
-        camera.update(source="demo://still")
-        camera.wait_frames(1)  # so that compiling takes none of the footage's time
-        camera.update(source="file://changing.h264")
+    with running(tmp_path, "file://changing.h264", zones=[left, right]) as camera:
         started = camera.wait_message("motion.started")
         assert camera.status.source_size == (480, 360)
         assert started.zones == ("left",)
@@ -179,11 +189,10 @@ def test_two_hundred_cameras_stopped_in_blocked_reads_leave_nothing_behind(tmp_p
         for cycle in range(200):
             camera = Rig(tmp_path, f"{('rtsp', 'http')[cycle % 2]}://127.0.0.1:{silent.getsockname()[1]}/")
             camera.run.start()
-            with silent.accept()[0].dup() as connection:
+            with silent.accept()[0]:
                 camera.run.stop("the camera was deleted")
                 wait_for(lambda camera=camera: camera.run.finished, every=0.001)
                 assert camera.status.state == "connecting"
-                connection.shutdown(socket.SHUT_RD)
         wait_for(lambda: not camera_threads())
     assert psutil.Process().num_fds() <= descriptors
 
@@ -191,7 +200,8 @@ def test_two_hundred_cameras_stopped_in_blocked_reads_leave_nothing_behind(tmp_p
 @pytest.mark.parametrize(
     "reconnects", [30, pytest.param(1000, marks=[pytest.mark.soak, pytest.mark.timeout(1200)])]
 )
-def test_memory_descriptors_and_threads_are_flat_over_reconnects(tmp_path, monkeypatch, reconnects):
+def test_memory_descriptors_and_threads_are_flat_over_reconnects(tmp_path, monkeypatch, caplog, reconnects):
+    caplog.set_level(logging.ERROR, "leeward_workers")  # the test itself must keep nothing
     monkeypatch.setattr(timing, "FIRST_RETRY", 0.001)
     monkeypatch.setattr(timing, "SLOWEST_RETRY", 0.001)
     decode = rtsp.decode
@@ -202,7 +212,7 @@ def test_memory_descriptors_and_threads_are_flat_over_reconnects(tmp_path, monke
 
     def usage_after(count):
         target = camera.counters.reconnects + count
-        wait_for(lambda: camera.messages() and camera.counters.reconnects >= target, 1000)
+        wait_for(lambda: (camera.outlet.take_messages(), camera.counters.reconnects >= target)[1], 1000)
         process = psutil.Process()
         return np.array([process.memory_info().rss >> 20, process.num_fds(), process.num_threads()])
 
@@ -227,7 +237,7 @@ def test_a_repeated_picture_is_frozen_and_a_still_scene_is_not(tmp_path, footage
         camera.wait_frames(1)
         camera.outlet.watched = frozenset({"overlay"})
         assert camera.wait_state("frozen").error == "the camera keeps sending the same picture"
-        wait_for(lambda: decoded(camera.outlet.previews.get("overlay", b"?")) is not None)
+        wait_for(lambda: camera.outlet.previews)
         wait_for(lambda: decoded(camera.outlet.previews["overlay"]).mean() < 0.6 * quiet(0).mean())
         still.wait_state("online")
         stuck.clear()

@@ -14,7 +14,7 @@ from leeward.drawing import BOX_COLOUR
 from leeward.video.tap import Coding, Packet, Tap
 from leeward_workers.recording import clip, recorder, samples, take
 from leeward_workers.recording.samples import PreRoll
-from tests.camera.rig import decoded, running, walker_share
+from tests.camera.rig import compile_kernels, decoded, running, walker_share
 from tests.support.browser import chromium
 from tests.support.processes import program, wait_for
 from tests.support.rtsp import RtspServer, quiet, walk, write_footage
@@ -51,8 +51,7 @@ def recorded(tmp_path_factory):
     folder = tmp_path_factory.mktemp("recorded")
     h264 = write_footage(folder / "h264.mp4", late_walk, 12, b_frames=3)
     h265 = write_footage(folder / "h265.mp4", late_walk, 12, codec="libx265", b_frames=3)
-    with running(folder, "demo://still") as warming:
-        warming.wait_state("online")
+    compile_kernels()
     with ExitStack() as stack:
         server = stack.enter_context(RtspServer(folder))
         site = stack.enter_context(web(folder, {"/video": live(lambda t: late_walk(t, (801, 451)))}))

@@ -32,7 +32,7 @@ def test_a_quiet_camera_comes_online_and_repeats_its_empty_mask_once_a_second(tm
     assert (status.source_size, status.error, status.motion) == ((320, 180), None, False)
     assert 0 < status.fps < 6.5
     assert status.counters.frames_skipped >= status.counters.frames_analysed - 3
-    assert camera.run._tally.frames_unchanged > 0
+    assert status.counters.frames_unchanged > 0
     assert status.counters.previews_encoded == 0
     assert camera.run.cpu_seconds > 0
     masks = list(camera.outlet.masks)

@@ -7,7 +7,7 @@ import traceback
 from contextlib import closing
 from pathlib import Path
 
-from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
+from av.video.reformatter import VideoReformatter
 
 from leeward.schema.address import Address
 from leeward.schema.camera import Camera
@@ -23,11 +23,9 @@ from leeward_workers.camera.lull import Lull
 from leeward_workers.camera.timing import Backoff, Clock, RateLimit
 from leeward_workers.outlet import StageTimes
 from leeward_workers.recording.recorder import Recorder
-from leeward_workers.recording.samples import Still
+from leeward_workers.recording.samples import STILL_FPS, Still
 
 SILENT_AFTER = 8.0  # seconds without a frame
-STILL_SIDE = 640  # pixels; the longer side of a clip that has to be encoded
-STILL_FPS = 10.0
 
 log = logging.getLogger(__name__)
 
@@ -155,20 +153,5 @@ class Feed(Tap):
                 self._tally.frames_skipped += 1
         self.freeze.watch(frame, taken)
         if not self._copying and self._still_rate.allows(taken, STILL_FPS):
-            self._recorder.add(self._still(frame, taken))
+            self._recorder.add(Still.of(frame, taken, self._still_reformatter))
         self._effort.charge()
-
-    def _still(self, frame: Frame, time: float) -> Still:
-        decoded = frame.decoded
-        scale = min(1, STILL_SIDE / max(decoded.width, decoded.height))
-        width, height = (max(2, round(side * scale / 2) * 2) for side in (decoded.width, decoded.height))
-        picture = self._still_reformatter.reformat(
-            decoded,
-            width,
-            height,
-            "yuv420p",
-            dst_colorspace=Colorspace.ITU709,
-            dst_color_range=ColorRange.MPEG,
-            threads=1,
-        )
-        return Still(picture, time)

@@ -11,7 +11,7 @@ from leeward.video.frame import Frame
 
 @dataclass(slots=True)
 class Tally:
-    """The fields of the status's counters that the camera's threads keep."""
+    """The status's counters as plain slots: two threads add to them, and a model's setter is not atomic."""
 
     frames_decoded: int = 0
     frames_analysed: int = 0

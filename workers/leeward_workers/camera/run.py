@@ -19,7 +19,7 @@ from leeward_workers.outlet import Outlet
 from leeward_workers.recording.recorder import Recorder
 
 TICK = 0.75  # seconds; how often the loop looks around when no frame wakes it
-CLOSING_TICK = 0.02
+CLOSING_TICK = 0.02  # the same, while the last clip is being closed
 FROZEN = "the camera keeps sending the same picture"
 LIVE = ("learning", "online")
 

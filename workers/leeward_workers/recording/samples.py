@@ -4,11 +4,15 @@ from collections import deque
 from dataclasses import dataclass
 
 import av
+from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
+from leeward.video.frame import Frame
 from leeward.video.tap import Packet
 
 PRE_ROLL = 3.0  # seconds; a copied clip goes back further, to a keyframe
 MAX_HELD_BYTES = 32 << 20
+STILL_SIDE = 640  # pixels; the longer side of a clip that has to be encoded
+STILL_FPS = 10.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +21,22 @@ class Still:
 
     picture: av.VideoFrame
     time: float
+
+    @classmethod
+    def of(cls, frame: Frame, time: float, reformatter: VideoReformatter) -> "Still":
+        decoded = frame.decoded
+        scale = min(1, STILL_SIDE / max(decoded.width, decoded.height))
+        width, height = (max(2, round(side * scale / 2) * 2) for side in (decoded.width, decoded.height))
+        picture = reformatter.reformat(
+            decoded,
+            width,
+            height,
+            "yuv420p",
+            dst_colorspace=Colorspace.ITU709,
+            dst_color_range=ColorRange.MPEG,
+            threads=1,
+        )
+        return cls(picture, time)
 
 
 Sample = Packet | Still
