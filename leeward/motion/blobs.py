@@ -16,6 +16,7 @@ MAX_BLOBS = 24  # the largest are kept, which bounds the work on a frame of nois
 SAMPLES = 24  # cells of a blob are examined, and one more for each cell of its side
 CONTRAST = 4.0  # grey levels that count as a difference at the default sensitivity
 TRACE = 0.1  # of a blob must be novel, or it is the model's mistake and is not followed
+GLOW = 0.5  # the same for one that light explains
 FRAGMENT = 0.5  # of the smallest object: smaller blobs are not followed
 
 
@@ -171,7 +172,7 @@ def measure(
             for zone in range(zone_count):
                 table[found, MEASURES + 1 + zone] += share * (zone_bits[y, x] >> zone & 1)
         broken = max(broken, min(brighter, novel - brighter))  # one light cannot both brighten and darken
-        if novel < TRACE * samples or not broken:
+        if novel < (TRACE if broken else GLOW) * samples:
             table[found, MEASURES:] = 0
             continue
         geometry = float(area), float(left), float(top), float(right), float(bottom)

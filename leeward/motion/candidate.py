@@ -16,14 +16,15 @@ STEADY = 0.7  # the share of frames in which it must have been seen
 MEMORY = 0.3  # seconds over which evidence is averaged
 LONG_MEMORY = 1.5  # seconds; what has been only light for so long does not turn solid in a moment
 
-EDGED = 1.0  # cells that light cannot explain, for each cell of a solid blob's side
+EDGED = 1.4  # cells that light cannot explain, for each cell of a solid blob's side
 SOLID = 0.7  # and for each cell in which the backdrop shows through
 OPAQUE = 0.4  # the reverse ratio, under which a blob that does not stir is no ghost and no light
 LIVELY = 0.3  # changed cells, for each cell of a lively blob's side
-FAINT, NOVEL, FOREIGN = 0.2, 0.4, 0.25  # shares of its cells
+FAINT, NOVEL = 0.2, 0.4  # shares of its cells that are novel
+FOREIGN, PLAIN = 0.25, 0.5  # and that are foreign
 ABOVE_CLUTTER = 3.0  # times the mass that is usual in its place
 
-NUDGE = 0.004  # of the side: enough travel for what is plainly foreign
+NUDGE, PUSH = 0.004, 0.02  # of the side: enough travel for what is plainly, or only partly, foreign
 FAR = 0.035, 0.12  # of the side: the least and the most that counts as its own length
 GUST = 0.085  # of the side: as far as wind carries a branch
 RIPPLE = 3.0  # times further still a small ripple can run through leaves or spray
@@ -72,7 +73,7 @@ class Candidate(Trail):
             return False
         if age < MIN_AGE or self.hits < max(MIN_HITS, STEADY * self.frames):
             return False
-        travel, far = self.travel(), self._far()
+        travel, far = self.travel, self._far()
         substance = blob.area * min(self._novel, blob.novel)
         smallness = max(1, SMALL * self._side**2 / blob.area)
         if self._foreign < FOREIGN:
@@ -84,11 +85,12 @@ class Candidate(Trail):
             far = max(far, 2 * self._far())
             return self._novel > FAINT and self._changes >= 6 and age > 0.7 and travel > far
         if caution is Caution.WARY or self._foreign < FOREIGN:
-            return self._changes >= 4 and travel > far
+            return self._changes >= (MIN_HITS if travel > 2 * far else MIN_HITS + 1) and travel > far
         stirring = self._changes >= MIN_HITS and self._lively > 0.5
-        if stirring and travel > NUDGE * self._side * smallness:
+        plain = self._foreign > PLAIN
+        if stirring and travel > (NUDGE if plain else PUSH) * self._side * smallness:
             return True
-        persists = stirring and age > PERSISTENT and self._lively > 0.7
+        persists = stirring and plain and age > PERSISTENT and self._lively > 0.7
         return (persists or self._arrived()) and not self._may_be_torn()
 
     def confirm(self, id_: int) -> None:
@@ -96,10 +98,10 @@ class Candidate(Trail):
 
     def review(self, clutter: float) -> None:
         """Note whether it has just got somewhere, and whether it still looks like an object."""
-        blob, travel, far = self.blob, self.travel(), self._far()
+        blob, travel, far = self.blob, self.travel, self._far()
         if travel > far / 2 and hypot(self.x - self._anchor[0], self.y - self._anchor[1]) > far:
             self._anchor, self._moved = (self.x, self.y), self.seen
-        self.travelled |= self.id > 0 and travel > far
+        self.travelled |= travel > (far if self.id else 2 * far)
         there = self._lively > 0.5 or self._opaque > 0.5
         distinct = blob.novel > FAINT and blob.area * blob.novel > 1.2 * clutter
         if self._solid > 0.5 and there and (distinct or travel > far):

@@ -20,6 +20,8 @@ DARK = 8.0  # grey levels added before a ratio is taken, so that noise in the da
 DIM = 40.0  # the same for hue, which is far noisier
 TINT = 1.45  # daylight changes one channel by no more than this against another
 PENUMBRA = 0.33  # of its contrast: the error at a soft edge of light, where a sharp edge gives a half
+RAMP = 0.6  # of the range over three cells: no ramp gives more than a half, but a ridge does
+DEEPEST = 0.38  # the least gain that a shadow has
 CLIPPED = 250
 AROUND = tuple(
     (round(radius * sin(turn * pi / 4 + radius)), round(radius * cos(turn * pi / 4 + radius)))
@@ -88,7 +90,7 @@ def texture_vote(cells: Picture, mean: Levels, spread: Levels, y: int, x: int, f
     """1 if no smooth change of light explains the cell, -1 if the backdrop's detail shows through, else 0.
 
     Light multiplies the backdrop by a gain that is nearly linear over a few cells, so the gains on either
-    side of a cell predict it. An object's outline and texture break that prediction, or its hue does.
+    side of a cell predict it. An object's outline and texture break that prediction, or its hue or darkness does.
     """
     rows, columns = cells.shape[:2]
     gains = (
@@ -112,14 +114,16 @@ def texture_vote(cells: Picture, mean: Levels, spread: Levels, y: int, x: int, f
             detail = gain * abs(usual - (usual_a + usual_b) / 2)
             noise = max(spread[y - dy, x - dx, c], spread[y, x, c], spread[y + dy, x + dx, c])
             margin = max(gain, 1.0) * (floor + SPREADS * noise)
-            contrast = max(abs(a - usual_a), abs(here - usual), abs(b - usual_b))
-            if error > detail / 4 + max(margin, margin / 3 + PENUMBRA * contrast):
+            low = min(a - usual_a, here - usual, b - usual_b)
+            high = max(a - usual_a, here - usual, b - usual_b)
+            penumbra = min(PENUMBRA * max(high, -low), RAMP * (high - low))
+            if error > detail / 4 + max(margin, margin / 3 + penumbra):
                 return 1
             if detail > margin and error < detail / 2:
                 vote = -1
             elif detail > margin and abs(here - a / 2 - b / 2) < detail / 4 and max(a, here, b) < CLIPPED:
                 return 1
-    return vote
+    return 1 if not vote and cells[y, x, 1] + DARK < DEEPEST * (mean[y, x, 1] + DARK) else vote
 
 
 @inline

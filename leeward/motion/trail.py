@@ -3,26 +3,38 @@
 from collections import deque
 from collections.abc import Iterator
 from math import hypot, sqrt
-from typing import NamedTuple
 
 from leeward.motion.blobs import Blob
 from leeward.schema.base import Point
 
-STEP = 0.095  # seconds, at least, between the places that travel is measured by
-STEPS, RECENT_STEPS = 40, 8
+PLACES = 8
+QUICK, SLOW = 0.095, 0.49  # seconds between places; a slow walker's way is straight only in long steps
+SLOW_TRAVEL = 4.0  # cells; less than this in long steps may be a sway
 STRAIGHT = 0.7  # the distance got, as a share of the way taken
+VELOCITY_MEMORY = 0.2  # seconds
 JUMP = 0.42  # mismatch from which a step is no travel
 ALIKE = 0.6  # ratio of sides, for blobs that do not touch to be one thing
 PATH_POINTS = 32
 PATH_INTERVAL = 0.25  # seconds between a path's points, doubled whenever it fills up
 
 
-class Step(NamedTuple):
-    time: float
-    x: float
-    y: float
-    length: float
-    """Of the way that led here."""
+class Course:
+    """The last few places of a point, taken at least `interval` seconds apart."""
+
+    def __init__(self, time: float, interval: float) -> None:
+        self._places = deque([(0.0, 0.0, 0.0)], maxlen=PLACES)
+        """x, y and the length of the way that led there."""
+        self._time, self._interval = time, interval
+
+    def advance(self, x: float, y: float, time: float) -> float:
+        """Returns how far the point has got since the first place, or 0 if it has wandered."""
+        (first_x, first_y, first_length), (last_x, last_y, length) = self._places[0], self._places[-1]
+        length += hypot(x - last_x, y - last_y)
+        if time - self._time >= self._interval:
+            self._places.append((x, y, length))
+            self._time = time
+        distance = hypot(x - first_x, y - first_y)
+        return distance if distance > STRAIGHT * (length - first_length) else 0.0
 
 
 class Trail:
@@ -37,7 +49,9 @@ class Trail:
         self._velocity = (0.0, 0.0)
         self.x = self.y = 0.0
         """What its movements add up to."""
-        self._steps = deque([Step(time, 0, 0, 0)], maxlen=STEPS)
+        self.travel = 0.0
+        """How far it has lately got in a fairly straight line."""
+        self._quick, self._slow = Course(time, QUICK), Course(time, SLOW)
         self._rows, self._columns = grid
         self.path: tuple[Point, ...] = (self._centre(),)
         self._path_time, self._path_interval = time, PATH_INTERVAL
@@ -46,14 +60,14 @@ class Trail:
         old, elapsed = self.blob, max(time - self.seen, 1e-3)
         dx = _shift(old.left, old.x, old.right, blob.left, blob.x, blob.right, self._columns)
         dy = _shift(old.top, old.y, old.bottom, blob.top, blob.y, blob.bottom, self._rows)
-        rate = max(1 / self.hits, elapsed / (elapsed + 0.2))
+        rate = max(1 / self.hits, elapsed / (elapsed + VELOCITY_MEMORY))
         vx, vy = self._velocity
         self._velocity = vx + rate * (dx / elapsed - vx), vy + rate * (dy / elapsed - vy)
         if mismatch > JUMP and self.hits > 2:
             dx = dy = 0.0  # it has split, merged or hopped to a neighbour
         self.x, self.y = self.x + dx, self.y + dy
-        if time - self._steps[-1].time >= STEP:
-            self._steps.append(Step(time, self.x, self.y, self._length()))
+        slow = self._slow.advance(self.x, self.y, time)
+        self.travel = max(self._quick.advance(self.x, self.y, time), slow if slow > SLOW_TRAVEL else 0)
         self.blob, self.seen, self.misses = blob, time, 0
         self.hits, self.frames = self.hits + 1, self.frames + 1
         if time - self._path_time >= self._path_interval:
@@ -63,15 +77,6 @@ class Trail:
 
     def miss(self) -> None:
         self.misses, self.frames = self.misses + 1, self.frames + 1
-
-    def travel(self) -> float:
-        """How far it has got in a fairly straight line, in all its steps or in the last few."""
-        length, furthest = self._length(), 0.0
-        for first in self._steps[0], self._steps[max(0, len(self._steps) - RECENT_STEPS)]:
-            distance = hypot(self.x - first.x, self.y - first.y)
-            if distance > STRAIGHT * (length - first.length):
-                furthest = max(furthest, distance)
-        return furthest
 
     def mismatches(self, blobs: list[Blob], time: float) -> Iterator[tuple[int, float]]:
         """The index of each blob that could be its next sighting, and how badly it fits, from 0 to 1."""
@@ -90,10 +95,6 @@ class Trail:
             if gap <= 0 or (gap <= 1 + leeway * size and likeness >= ALIKE):
                 distance = hypot(blob.x - old.x - dx, blob.y - old.y - dy)
                 yield index, 1 - likeness * size / (size + distance)
-
-    def _length(self) -> float:
-        last = self._steps[-1]
-        return last.length + hypot(self.x - last.x, self.y - last.y)
 
     def _centre(self) -> Point:
         return round(self.blob.x / self._columns, 4), round(self.blob.y / self._rows, 4)

@@ -99,14 +99,17 @@ def naive_texture(cells, mean, spread, y, x):
     error = abs(seen[1] + dark - np.minimum(gain * (usual[1] + dark), 255 + dark))
     detail = gain * abs(usual[1] - usual[::2].mean(axis=0))
     margin = np.maximum(gain, 1) * (FLOOR + evidence.SPREADS * spread[lines].max(axis=0))
-    sharp = error > detail / 4 + np.maximum(
-        margin, margin / 3 + evidence.PENUMBRA * abs(seen - usual).max(axis=0)
+    difference = seen - usual
+    penumbra = np.minimum(
+        evidence.PENUMBRA * abs(difference).max(axis=0), evidence.RAMP * np.ptp(difference, axis=0)
     )
+    sharp = error > detail / 4 + np.maximum(margin, margin / 3 + penumbra)
     shows = (detail > margin) & (error < detail / 2)
     flat = (abs(seen[1] - seen[::2].mean(axis=0)) < detail / 4) & (seen.max(axis=0) < evidence.CLIPPED)
     usable = seen.min(axis=0) < evidence.CLIPPED
     broken = tinted or (usable & (sharp | ((detail > margin) & ~shows & flat))).any()
-    return 1 if broken else -int((usable & shows).any())
+    deep = cells[y, x, 1] + dark < evidence.DEEPEST * (mean[y, x, 1] + dark)
+    return 1 if broken else -1 if (usable & shows).any() else int(deep)
 
 
 def naive_cell(cells, backdrop, mask, y, x):
@@ -137,12 +140,12 @@ def test_measure_describes_a_blob_small_enough_for_every_cell_to_be_examined(see
     backdrop.spread[:], backdrop.calm = rng.exponential(2, (30, 32, 1)), 4.0
     mask = np.zeros((30, 32), np.uint8)
     mask[12:17, 14:19] = 255
-    changed = usual * rng.uniform(0.5, 1.6) + rng.normal(0, rng.uniform(0, 15), usual.shape)
+    changed = usual * rng.uniform(0.2, 1.6) + rng.normal(0, rng.uniform(0, 15), usual.shape)
     cells = np.where(mask[..., None], changed, usual).clip(0, 255).astype(np.uint8)
     each = [naive_cell(cells.astype(float), backdrop, mask, y, x) for y, x in np.argwhere(mask)]
     changed, brighter, darker, foreign, broken, kept, outline = np.mean(each, axis=0)
     novel, broken = brighter + darker, max(broken, min(brighter, darker))
     found = blobs.find_blobs(mask, cells, backdrop, ZoneMap(Detection(), mask.shape, mask.shape))
     expected = (25, 14, 12, 19, 17, 16.5, 14.5, changed, novel, foreign, broken, kept, outline)
-    followed = novel >= blobs.TRACE and broken > 0
+    followed = novel >= (blobs.TRACE if broken else blobs.GLOW)
     assert [blob[:-1] for blob in found] == [pytest.approx(expected, abs=1e-3)] * int(followed)

@@ -62,8 +62,8 @@ def test_a_zone_has_its_own_sensitivity():
         return scene
 
     route = [(5, 0, 0.5), (13, 1, 0.5)]
-    faint = by_day(wall, lambda rng: Slab(rng, SIZE, (0.08, 0.3), route, colour=(104,) * 3, weave=0))
-    zones = zone("dull", right=0.5, sensitivity=0), zone("keen", left=0.5, sensitivity=0.9)
+    faint = by_day(wall, lambda rng: Slab(rng, SIZE, (0.08, 0.3), route, colour=(93,) * 3, weave=0))
+    zones = zone("dull", right=0.5, sensitivity=0), zone("keen", left=0.5, sensitivity=1)
     watched = watch(faint(np.random.default_rng(0)), 12, pipeline_with(zones=zones))
     assert [message.zones for message in watched.messages("motion.started")] == [("keen",)]
 
