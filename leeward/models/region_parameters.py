@@ -23,7 +23,7 @@ class RegionParameters(LiveParameters, Parameters):
 
     preset: Literal["paper"] | None = None
     """`paper` runs the method as printed. Parameters given beside it override it."""
-    stride: int = Field(4, ge=1, le=8)
+    stride: int = Field(2, ge=1, le=8)
     """Pixels between the centres of the windows that are described."""
     clock: Literal["time", "frame"] = "time"
     """Whether frames count by their times, or as 1/25 s each. Learning rates are for 1/25 s."""
@@ -31,6 +31,10 @@ class RegionParameters(LiveParameters, Parameters):
     """On the t-th frame, raise learning rates to 1/t, so that the first frame is soon one among many."""
     live: bool = True
     """Run inside the live stages: sharp outlines, clean-up, and recovery from ghosts, light and shake."""
+    half_size: bool = True
+    """With `live`: describe the picture at half its size. Windows and the stride are in those pixels."""
+    band_score: float = Field(1.8, ge=0.1, le=10)
+    """With `live`: the score of a distance that is one width above its window's usual band, less 1."""
 
     @model_validator(mode="before")
     @classmethod

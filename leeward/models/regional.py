@@ -78,7 +78,10 @@ class RegionModel(Model[R]):
         )
 
     def _regions_of(self, view: View) -> Regions:
-        return _Scored(self._windows_of(self._look(view)), self._look, self.parameters.memory)
+        return _Scored(self._windows_of(self._picture_of(view)), self._picture_of, self.parameters)
+
+    def _picture_of(self, view: View) -> Picture:
+        return self._look(View(view.half) if self.parameters.half_size else view)
 
     def _tune(self, sensitivity: Floats) -> None:
         self._method.tune(sensitivity)
@@ -102,11 +105,13 @@ class _Bare:
 
 
 class _Scored:
-    """Windows as the live stages' region level: 1 at the top of a window's band, and 1 more for each width."""
+    """Windows as the live stages' region level. One scores 1 at the top of its band of usual distances."""
 
-    def __init__(self, windows: Windows, look: Callable[[View], Picture], memory: float) -> None:
+    def __init__(
+        self, windows: Windows, look: Callable[[View], Picture], parameters: RegionParameters
+    ) -> None:
         windows.tune(np.full(windows.grid.shape, 0.5, np.float32))  # the stages apply the sensitivity
-        self._windows, self._look, self._memory = windows, look, memory
+        self._windows, self._look, self._parameters = windows, look, parameters
         self._floor = _NARROWEST_BAND * float(windows.limits[0, 0])
         self._free, self._frames = np.ones(windows.grid.shape, np.float32), 1.0
         self._band: Floats | None = None
@@ -118,7 +123,7 @@ class _Scored:
             self._band = np.stack([self._distances] * 2)
         low, high = self._band
         top = np.minimum(high, _WIDEST_BAND * low)
-        scores = 1 + (self._distances - top) / (np.abs(top - low) + self._floor)
+        scores = 1 + self._parameters.band_score * (self._distances - top) / (abs(top - low) + self._floor)
         return _fit(scores.clip(*_SCORE_RANGE), view.cells.shape[1:])
 
     def learn(self, lesson: Lesson) -> None:
@@ -128,7 +133,7 @@ class _Scored:
         self._free, self._frames = _fit(lesson.free, shape), lesson.elapsed / UNTIMED_INTERVAL
         if lesson.adopted is not None:
             self._windows.adopt(_fit(lesson.adopted.astype(np.float32), shape) > 0)
-        paces, step = np.maximum(self._free, _UNDER_OBJECTS).ravel(), lesson.step(self._memory)
+        paces, step = np.maximum(self._free, _UNDER_OBJECTS).ravel(), lesson.step(self._parameters.memory)
         for levels, quantile in zip(self._band, (_LOW_QUANTILE, _HIGH_QUANTILE), strict=True):
             follow_quantile(levels.ravel(), self._distances.ravel(), paces, step, quantile, self._floor / 2)
 

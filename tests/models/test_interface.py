@@ -103,9 +103,9 @@ def test_any_size_gives_a_mask_of_that_size(make, size):
 def test_more_sensitivity_marks_more_and_a_map_acts_by_place(make):
     low, high = (run(make(sensitivity=level)) > 0 for level in (0, 1))
     assert high.sum() > low.sum()
-    halves = run(make(sensitivity=np.array([[0.0, 1.0]]))) > 0
-    for side, like, unlike in ((np.s_[..., :36], low, high), (np.s_[..., 44:], high, low)):
-        assert (halves != like)[side].sum() < (halves != unlike)[side].sum()
+    keen_left, keen_right = (run(make(sensitivity=np.array([levels]))) > 0 for levels in ([1, 0], [0, 1]))
+    assert keen_left[..., :40].sum() > keen_right[..., :40].sum()
+    assert keen_left[..., 40:].sum() < keen_right[..., 40:].sum()
 
 
 def test_setting_the_sensitivity_keeps_what_was_learned(make):

@@ -42,9 +42,9 @@ def test_a_figure_is_outlined_and_a_swaying_background_is_not(name, fps):
     assert camera.crossing(SCENE) > 0.9
 
 
-@pytest.mark.parametrize("stride", [2, 7])
+@pytest.mark.parametrize("stride", [1, 3])
 def test_other_strides_find_the_figure_too(name, stride):
-    camera = Camera(name, stride=stride)
+    camera = Camera(name, stride=stride, half_size=stride == 1)
     camera.watch(lambda _: SCENE, 4)
     assert camera.crossing(SCENE) > 0.85
 

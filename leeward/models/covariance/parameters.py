@@ -10,13 +10,15 @@ from leeward.models.region_parameters import RegionParameters, WindowSide
 class CovarianceParameters(RegionParameters):
     PAPER: ClassVar[dict[str, Any]] = {
         **RegionParameters.PAPER,
+        "window_height": 11,
+        "window_width": 11,
         "threshold": 1.5,
     }
 
     type: Literal["covariance"] = "covariance"
-    window_height: WindowSide = 11
+    window_height: WindowSide = 9
     """M: the rows of the window around a pixel."""
-    window_width: WindowSide = 11
+    window_width: WindowSide = 9
     """N: its columns."""
     modes: int = Field(3, ge=1, le=8)
     """K: the covariance matrices kept for each window."""

@@ -12,8 +12,8 @@ MOST_BINS = 256
 class FccvParameters(RegionParameters):
     PAPER: ClassVar[dict[str, Any]] = {
         **RegionParameters.PAPER,
+        "coherent_size": 10,
         "clusters": 32,
-        "window": 5,
         "threshold": 0.45,
         "fast_start": False,
     }
@@ -25,7 +25,7 @@ class FccvParameters(RegionParameters):
     """Steps of saturation."""
     values: int = Field(8, ge=1, le=MOST_BINS)
     """Steps of value in the HSV picture. The V picture has m."""
-    coherent_size: int = Field(10, ge=0, le=1_000_000)
+    coherent_size: int = Field(3, ge=0, le=1_000_000)
     """th: a region of one bin is coherent when it has more pixels than this."""
     size_exponent: float = Field(1, ge=0, le=2)
     """γ: a coherent region counts as its size to this power."""
@@ -39,7 +39,7 @@ class FccvParameters(RegionParameters):
     """Clustering stops when its objective improves by less than this."""
     seed: int = Field(0, ge=0, lt=2**32)
     """Of the random memberships from which clustering starts."""
-    window: WindowSide = 7
+    window: WindowSide = 5
     """The side of W, the window around a pixel."""
     coherent_weight: float = Field(0.5, ge=0, le=1)
     """ε: the coherent subvector's share of the similarity."""
