@@ -24,7 +24,7 @@ HOT = {
     "covariance.descriptor._sum_across",
     "covariance.descriptor._centre",
     "covariance.distance.squared_distances",
-    "covariance.modes._detect",
+    "covariance.modes.match_modes",
     "covariance.modes._reweigh",
     "covariance.modes._move",
     "fccv.colours.quantise",

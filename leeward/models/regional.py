@@ -1,8 +1,8 @@
 """What the two papers' models share: windows on a grid, run bare or inside the live stages."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from typing import TypeVar
+from functools import partial
+from typing import Generic, TypeVar
 
 import cv2
 import numpy as np
@@ -12,7 +12,7 @@ from leeward.arrays import Mask, Picture
 from leeward.models.base import UNTIMED_INTERVAL, Model
 from leeward.models.grid import Grid
 from leeward.models.learning import Lesson, follow_quantile
-from leeward.models.live import LiveStages, Regions
+from leeward.models.live import LiveStages
 from leeward.models.region_parameters import RegionParameters
 from leeward.models.view import Floats, View
 
@@ -26,15 +26,15 @@ _UNDER_OBJECTS = 0.05  # the quantiles' pace there, so that lasting restlessness
 _SCORE_RANGE = 0.5, 16.0  # so that no single cell decides for a blob
 
 
-class Windows(ABC):
+class Windows(ABC, Generic[R]):
     """A paper's background of the window around each cell of a grid. Arrays have a value for each cell."""
 
     limits: Floats
     """The distances from which windows are foreground."""
 
-    def __init__(self, picture: Picture, parameters: RegionParameters) -> None:
+    def __init__(self, picture: Picture, parameters: R) -> None:
         self.grid = Grid(picture.shape[0], picture.shape[1], parameters.stride)
-        self._fast_start = parameters.fast_start
+        self._parameters = parameters
         self._age = 1.0
 
     def compare(self, picture: Picture, frames: float, free: Floats | None = None) -> Floats:
@@ -48,7 +48,13 @@ class Windows(ABC):
 
     def _step(self, rate: float, frames: float) -> np.float32:
         """The one learning step that equals `frames` steps at `rate`."""
-        return np.float32(max(1 - (1 - rate) ** frames, frames / (self._age + frames) * self._fast_start))
+        least = frames / (self._age + frames) if self._parameters.fast_start else 0
+        return np.float32(max(1 - (1 - rate) ** frames, least))
+
+    @staticmethod
+    @abstractmethod
+    def picture_of(view: View) -> Picture:
+        """As much of a view as the method needs."""
 
     @abstractmethod
     def _compare(self, picture: Picture, frames: float, free: Floats | None) -> Floats: ...
@@ -63,25 +69,15 @@ class Windows(ABC):
 
 
 class RegionModel(Model[R]):
-    @abstractmethod
-    def _windows_of(self, picture: Picture) -> Windows:
-        """The background that a first picture gives."""
-
-    @abstractmethod
-    def _look(self, view: View) -> Picture:
-        """As much of a view as the windows need."""
+    _kind: type[Windows[R]]
 
     def _begin(self, picture: Picture) -> None:
         p = self.parameters
         self._method = (
-            LiveStages(picture, p, self._regions_of) if p.live else _Bare(self._windows_of(picture))
+            LiveStages(picture, p, partial(_Scored, self._kind, p))
+            if p.live
+            else _Bare(self._kind(picture, p))
         )
-
-    def _regions_of(self, view: View) -> Regions:
-        return _Scored(self._windows_of(self._picture_of(view)), self._picture_of, self.parameters)
-
-    def _picture_of(self, view: View) -> Picture:
-        return self._look(View(view.half) if self.parameters.half_size else view)
 
     def _tune(self, sensitivity: Floats) -> None:
         self._method.tune(sensitivity)
@@ -90,10 +86,10 @@ class RegionModel(Model[R]):
         return self._method.segment(picture, elapsed if self.parameters.clock == "time" else UNTIMED_INTERVAL)
 
 
-class _Bare:
+class _Bare(Generic[R]):
     """The method as printed: a pixel is foreground when its window is."""
 
-    def __init__(self, windows: Windows) -> None:
+    def __init__(self, windows: Windows[R]) -> None:
         self._windows = windows
 
     def tune(self, sensitivity: Floats) -> None:
@@ -104,14 +100,13 @@ class _Bare:
         return (self._windows.grid.stretch(excess) >= 0).view(np.uint8) * np.uint8(255)
 
 
-class _Scored:
+class _Scored(Generic[R]):
     """Windows as the live stages' region level. One scores 1 at the top of its band of usual distances."""
 
-    def __init__(
-        self, windows: Windows, look: Callable[[View], Picture], parameters: RegionParameters
-    ) -> None:
+    def __init__(self, kind: type[Windows[R]], parameters: R, view: View) -> None:
+        self._kind, self._parameters = kind, parameters
+        self._windows = windows = kind(self._look(view), parameters)
         windows.tune(np.full(windows.grid.shape, 0.5, np.float32))  # the stages apply the sensitivity
-        self._windows, self._look, self._parameters = windows, look, parameters
         self._floor = _NARROWEST_BAND * float(windows.limits[0, 0])
         self._free, self._frames = np.ones(windows.grid.shape, np.float32), 1.0
         self._band: Floats | None = None
@@ -136,6 +131,9 @@ class _Scored:
         paces, step = np.maximum(self._free, _UNDER_OBJECTS).ravel(), lesson.step(self._parameters.memory)
         for levels, quantile in zip(self._band, (_LOW_QUANTILE, _HIGH_QUANTILE), strict=True):
             follow_quantile(levels.ravel(), self._distances.ravel(), paces, step, quantile, self._floor / 2)
+
+    def _look(self, view: View) -> Picture:
+        return self._kind.picture_of(View(view.half) if self._parameters.half_size else view)
 
 
 def _fit(cells: Floats, shape: tuple[int, ...]) -> Floats:

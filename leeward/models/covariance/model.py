@@ -19,18 +19,9 @@ from leeward.models.view import View
 _THRESHOLD_RANGE = 1.5  # Tp is this many times greater at sensitivity 0, and smaller at 1
 
 
-class CovarianceModel(RegionModel[CovarianceParameters]):
-    def _windows_of(self, picture: Picture) -> Windows:
-        return CovarianceWindows(picture, self.parameters)
-
-    def _look(self, view: View) -> Picture:
-        return np.asarray(view.planes[0])
-
-
-class CovarianceWindows(Windows):
+class CovarianceWindows(Windows[CovarianceParameters]):
     def __init__(self, picture: Picture, parameters: CovarianceParameters) -> None:
         super().__init__(picture, parameters)
-        self._parameters = parameters
         self._cells = math.prod(self.grid.shape)
         tiles, modes = -(-self._cells // LANES), parameters.modes
         self._current = aligned_zeros((tiles, ENTRIES * LANES), np.float32)
@@ -39,6 +30,10 @@ class CovarianceWindows(Windows):
         self._describe(picture)
         self._modes[:] = self._current[:, None]
         self._weights[:, 0] = 1
+
+    @staticmethod
+    def picture_of(view: View) -> Picture:
+        return np.asarray(view.planes[0])
 
     def tune(self, sensitivity: Floats) -> None:
         factors = _THRESHOLD_RANGE ** (1 - 2 * sensitivity)
@@ -57,13 +52,7 @@ class CovarianceWindows(Windows):
         pace = self._tiled((1 if free is None else free) if frames else 0)
         self._describe(picture)
         distances = match_modes(
-            self._current,
-            self._modes,
-            self._weights,
-            self._thresholds,
-            pace,
-            self._rule,
-            learning,
+            self._current, self._modes, self._weights, self._thresholds, pace, self._rule, learning
         )
         return distances.ravel()[: self._cells].reshape(self.grid.shape)
 
@@ -76,12 +65,10 @@ class CovarianceWindows(Windows):
 
     def _describe(self, picture: Picture) -> None:
         p = self._parameters
-        grey = (
-            picture if picture.ndim == 2 else np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), np.uint8)
-        )
-        features = pixel_features(
-            self.grid.pad(grey, p.window_height + 2, p.window_width + 2), p.lbp_tolerance
-        )
+        if picture.ndim == 3:
+            picture = np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), np.uint8)
+        padded = self.grid.pad(picture, p.window_height + 2, p.window_width + 2)
+        features = pixel_features(padded, p.lbp_tolerance)
         ridge = np.array([p.ridge, p.lbp_ridge, p.ridge, p.ridge], np.float32)
         window_covariances(features, p.window_height, p.window_width, p.stride, ridge, self._current)
 
@@ -89,3 +76,7 @@ class CovarianceWindows(Windows):
         tiled = np.zeros((len(self._current), LANES), np.float32)
         tiled.ravel()[: self._cells] = np.ravel(cells)
         return tiled
+
+
+class CovarianceModel(RegionModel[CovarianceParameters]):
+    _kind = CovarianceWindows

@@ -7,7 +7,7 @@ import numpy as np
 from leeward.models.covariance.distance import ENTRIES, LANES, Floats, squared_distances
 from leeward.models.jit import kernel
 
-_FAR = np.float32(1e6)  # the squared distance to a mode that has never been filled
+_FAR = np.float32(1e6)  # the distance to a mode that has never been filled
 # Decay stops at these two, short of the denormal numbers that are slow to compute with.
 _LEAST_WEIGHT = np.float32(1e-12)
 _LEAST_CHANGE = np.float32(1e-4)
@@ -36,18 +36,22 @@ def match_modes(
     (tiles, K, LANES), 0 for an empty mode. `thresholds`, `pace` and the result are (tiles, LANES).
     """
     count = weights.shape[1]
-    nearest = np.empty_like(thresholds)
-    distances = np.empty((count, LANES), np.float32)
+    nearest = np.full_like(thresholds, _FAR)
+    background = np.empty((count, LANES), np.float32)
+    distances = np.zeros((count, LANES), np.float32)
     steps = np.empty((count, LANES), np.float32)
     scratch = np.empty((4, LANES), np.float32)
     for tile in range(len(current)):
+        learns = _any_positive(pace[tile])
+        _choose_background(weights[tile], learning.background_weight, background)
         for k in range(count):
-            if _any_positive(weights[tile, k]):
+            if _any_positive(weights[tile, k] if learns else background[k]):
                 squared_distances(current[tile], modes[tile, k], rule, distances[k])
             for i in range(LANES):
-                distances[k, i] = np.sqrt(abs(distances[k, i])) if weights[tile, k, i] > 0 else _FAR
-        _detect(distances, weights[tile], learning.background_weight, scratch[0], nearest[tile])
-        if not _any_positive(pace[tile]):
+                distance = np.sqrt(abs(distances[k, i])) if weights[tile, k, i] > 0 else _FAR
+                distances[k, i] = distance
+                nearest[tile, i] = min(nearest[tile, i], distance if background[k, i] > 0 else _FAR)
+        if not learns:
             continue
         _reweigh(distances, weights[tile], thresholds[tile], pace[tile], learning, scratch, steps)
         for k in range(count):
@@ -65,19 +69,19 @@ def _any_positive(values: Floats) -> bool:
 
 
 @kernel
-def _detect(distances: Floats, weights: Floats, enough: np.float32, ahead: Floats, nearest: Floats) -> None:
-    """Equation 7, unsorted: a mode is background unless those `ahead` of it weigh more than `enough`."""
-    lanes = len(nearest)
-    nearest[:] = _FAR
-    for k in range(len(weights)):
+def _choose_background(weights: Floats, enough: np.float32, background: Floats) -> None:
+    """Equation 7, unsorted: keep a mode's weight unless those ahead of it weigh more than `enough`."""
+    count, lanes = weights.shape
+    for k in range(count):
+        ahead = background[k]
         ahead[:] = 0
-        for other in range(len(weights)):
+        for other in range(count):
             for i in range(lanes):
                 own, rival = weights[k, i], weights[other, i]
                 ahead[i] += rival if (rival > own) | ((rival == own) & (other < k)) else np.float32(0)
         for i in range(lanes):
-            distance = distances[k, i]
-            nearest[i] = min(nearest[i], distance if ahead[i] <= enough else _FAR)
+            own = weights[k, i]
+            ahead[i] = own if ahead[i] <= enough else np.float32(0)
 
 
 @kernel

@@ -18,24 +18,19 @@ _REVIEW_AFTER = 50.0  # frames of 1/25 s between checks that the table still sui
 _SAME_COLOURS = 0.5  # the histogram intersection under which it does not
 
 
-class FccvModel(RegionModel[FccvParameters]):
-    def _windows_of(self, picture: Picture) -> Windows:
-        return FccvWindows(picture, self.parameters)
-
-    def _look(self, view: View) -> Picture:
-        return view.picture()
-
-
-class FccvWindows(Windows):
+class FccvWindows(Windows[FccvParameters]):
     """Distances are -ln S, which keeps objects apart from a restless background whose S is low already."""
 
     def __init__(self, picture: Picture, parameters: FccvParameters) -> None:
         super().__init__(picture, parameters)
-        self._parameters = parameters
         self._codes = self._quantise(picture)
         self._scene = self._codes.copy()
         self._anywhere = np.full(self.grid.shape, -np.inf, np.float32)
         self._cluster()
+
+    @staticmethod
+    def picture_of(view: View) -> Picture:
+        return view.picture()
 
     def tune(self, sensitivity: Floats) -> None:
         exponents = _EXPONENT_RANGE ** (1 - 2 * sensitivity)
@@ -86,6 +81,10 @@ class FccvWindows(Windows):
         return compare_windows(
             padded, self._table, side, stride, self._background, thresholds, rates, self._scratch
         )
+
+
+class FccvModel(RegionModel[FccvParameters]):
+    _kind = FccvWindows
 
 
 def _distance(similarity: Floats) -> Floats:
