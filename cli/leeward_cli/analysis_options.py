@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 if TYPE_CHECKING:
+    from rich.progress import Progress
+
     from leeward.schema.detection import Detection
 
 MOST_WARNINGS = 10
@@ -55,6 +57,18 @@ def _key_and_value(assignment: str) -> tuple[str, Any]:
         if text.startswith(("[", "{")):
             raise ValueError(f"--set {key}: this is not valid JSON: {error}") from None
         return key, text
+
+
+def progress_bar() -> "Progress":
+    """Drawn on standard error, and only if that is a terminal."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    console = Console(stderr=True)
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    return Progress(
+        *columns, console=console, transient=True, refresh_per_second=4, disable=not console.is_terminal
+    )
 
 
 def warn(notes: list[str]) -> None:

@@ -16,15 +16,3 @@ def one_line_errors() -> Iterator[None]:
             cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
         typer.echo(f"Error: {typer.format_filename(cause)}", err=True)
         raise typer.Exit(1) from None
-
-
-def progress_bar() -> "Progress":
-    """Drawn on standard error, and only if that is a terminal."""
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    console = Console(stderr=True)
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    return Progress(
-        *columns, console=console, transient=True, refresh_per_second=4, disable=not console.is_terminal
-    )
