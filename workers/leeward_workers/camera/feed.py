@@ -21,6 +21,7 @@ from leeward_workers.camera.freeze import Freeze
 from leeward_workers.camera.inbox import Arrival, Inbox, Tally
 from leeward_workers.camera.lull import Lull
 from leeward_workers.camera.timing import Backoff, Clock, RateLimit
+from leeward_workers.heap import return_freed_memory
 from leeward_workers.outlet import StageTimes
 from leeward_workers.recording.recorder import Recorder
 from leeward_workers.recording.samples import STILL_FPS, Still
@@ -78,6 +79,9 @@ class Feed(Tap):
     def retire(self) -> None:
         self._retired.set()
         self.inbox.ring()
+
+    def opened(self, codec: str) -> None:
+        return_freed_memory()
 
     def wait(self, seconds: float) -> None:
         self._backlog.clear()

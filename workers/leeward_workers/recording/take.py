@@ -15,6 +15,7 @@ from leeward.drawing import overlay, to_jpeg
 from leeward.schema.base import Box
 from leeward.schema.recording import Recording, recording_file
 from leeward.video.frame import Frame
+from leeward_workers.heap import return_freed_memory
 from leeward_workers.recording.clip import Clip
 from leeward_workers.recording.retention import UNFINISHED
 from leeward_workers.recording.samples import MAX_HELD_BYTES, Sample, size_of, starts_anew
@@ -84,6 +85,7 @@ class Take:
             self._discard_clip()
         self.done = True
         self._progress()
+        return_freed_memory()
 
     def _attempt(self, step: Callable[[], None]) -> bool:
         try:
