@@ -31,7 +31,7 @@ SETTINGS = Detection()
 ZONED = Detection.model_validate(
     {"zones": [{"name": str(n), "polygon": [(n / 4, 0), (n / 4 + 0.25, 0), (n / 4, 1)]} for n in range(4)]}
 )
-COLUMNS = {"events": "events", "false_events": "false", "covered": "covered", "lingering": "lingering"}
+COLUMNS = ("false_events", "covered", "lingering", "open")
 
 
 class AreaThreshold:
@@ -70,16 +70,18 @@ def costs(frames: list[tuple[Picture, Mask, float]]) -> list[float]:
 
 
 def compare(sequence: Sequence, names: list[str]) -> tuple[list[Scores], list[float]]:
-    """Each contender's scores, and the costs on the first one's masks."""
+    """Each contender's scores and share of frames with an `open` event, and the costs on the first one's masks."""
     contenders = [(contender(name), EventTally()) for name in names]
-    frames = []
+    frames, opens = [], []
     for number, frame, truth in labelled_frames(sequence):
         picture = frame.picture(SETTINGS.width)
         analyses = [process(picture, frame.time) for process, _ in contenders]
         for (_, tally), analysis in zip(contenders, analyses, strict=True):
             tally.add(number, frame.time, analysis, truth)
+        opens.append([analysis.event_id is not None for analysis in analyses])
         frames.append((picture, analyses[0].mask, frame.time))
-    return [tally.scores() for _, tally in contenders], costs(frames)
+    shares = zip(contenders, np.mean(opens, axis=0).tolist(), strict=True)
+    return [tally.scores() | {"open": share} for (_, tally), share in shares], costs(frames)
 
 
 def noise_costs(density: float) -> list[float]:
@@ -104,7 +106,7 @@ def main() -> None:
         parser.error("give a folder with labelled sequences in it, and an --every of 1 or more")
     cv2.setNumThreads(1)
     noise = {density: noise_costs(density) for density in (0.5, 0.1, 0.15, 0.2, 0.5, 1.0)}  # 0.5 warms up
-    headings = [f"{name}: {' / '.join(COLUMNS.values())}" for name in args.only]
+    headings = [f"{name}: {' / '.join(COLUMNS)}" for name in args.only]
     print("| sequence |", *(f"{heading} |" for heading in headings), "ms a frame |")
     print("| --- " * (len(headings) + 2) + "|")
     everything = []

@@ -12,6 +12,7 @@ from leeward.motion.trail import Trail
 
 MIN_HITS = 3  # sightings; an insect or a snowflake has one or two
 MIN_AGE = 0.28  # seconds
+FAINT_AGE = 0.7  # the same for what is faint, or no larger than the clutter in its place
 STEADY = 0.7  # the share of frames in which it must have been seen
 MEMORY = 0.3  # seconds over which evidence is averaged
 LONG_MEMORY = 1.5  # seconds; what has been only light for so long does not turn solid in a moment
@@ -21,7 +22,7 @@ SOLID = 0.7  # and for each cell in which the backdrop shows through
 OPAQUE = 0.4  # the reverse ratio, under which a blob that does not stir is no ghost and no light
 LIVELY = 0.3  # changed cells, for each cell of a lively blob's side
 FAINT, NOVEL = 0.2, 0.4  # shares of its cells that are novel
-FOREIGN, PLAIN = 0.25, 0.5  # and that are foreign
+FOREIGN, PLAIN = 0.25, 0.65  # and that are foreign
 ABOVE_CLUTTER = 3.0  # times the mass that is usual in its place
 
 NUDGE, PUSH = 0.004, 0.02  # of the side: enough travel for what is plainly, or only partly, foreign
@@ -54,8 +55,11 @@ class Candidate(Trail):
         self.mass = 0.0
         """The cells of it that are new, solid and stirring."""
         self.travelled = False
+        """It has gone too far to be clutter."""
         self._side = sqrt(grid[0] * grid[1])
         self._inherited = caution > Caution.NONE
+        """It was first seen when nothing could be trusted, so it may always have been there."""
+        # Running means: of whether it was so, and for the last two of the blob's share.
         self._solid = self._solid_long = self._opaque = self._lively = self._novel = self._foreign = 0.0
         self._changes = 0
         self._moved = self._present = time
@@ -68,30 +72,22 @@ class Candidate(Trail):
         self._weigh(elapsed)
 
     def is_object(self, clutter: float, caution: Caution) -> bool:
-        blob, age = self.blob, self.seen - self.born
-        if caution is Caution.BLIND or blob.zones is None or self._solid < 0.6 or self._solid_long < 0.5:
+        blob, age, far = self.blob, self.seen - self.born, self._far()
+        if caution is Caution.BLIND or blob.zones is None or not self._is_solid():
             return False
         if age < MIN_AGE or self.hits < max(MIN_HITS, STEADY * self.frames):
             return False
-        travel, far = self.travel, self._far()
-        substance = blob.area * min(self._novel, blob.novel)
-        smallness = max(1, SMALL * self._side**2 / blob.area)
         if self._foreign < FOREIGN:
             leaflike = (1 - self._foreign / FOREIGN) * min(1, LARGE * self._side**2 / blob.area)
-            if age < leaflike * SPLASH:
+            if age < leaflike * SPLASH or self.travel < GUST * self._side * (1 + RIPPLE * leaflike):
                 return False
-            far = max(far, GUST * self._side * (1 + RIPPLE * leaflike))
-        if self._novel < NOVEL or substance < ABOVE_CLUTTER * clutter:
-            far = max(far, 2 * self._far())
-            return self._novel > FAINT and self._changes >= 6 and age > 0.7 and travel > far
-        if caution is Caution.WARY or self._foreign < FOREIGN:
-            return self._changes >= (MIN_HITS if travel > 2 * far else MIN_HITS + 1) and travel > far
-        stirring = self._changes >= MIN_HITS and self._lively > 0.5
-        plain = self._foreign > PLAIN
-        if stirring and travel > (NUDGE if plain else PUSH) * self._side * smallness:
+        usual = ABOVE_CLUTTER * clutter / blob.area
+        if self._novel < NOVEL or min(self._novel, blob.novel) < usual:
+            return self._novel > FAINT and age > FAINT_AGE and self._has_gone(2 * far, 2 * MIN_HITS)
+        near = far if self._foreign > PLAIN else max(far, GUST * self._side)
+        if self._has_gone(2 * near, MIN_HITS) or self._has_gone(near, MIN_HITS + 1):
             return True
-        persists = stirring and plain and age > PERSISTENT and self._lively > 0.7
-        return (persists or self._arrived()) and not self._may_be_torn()
+        return caution is Caution.NONE and self._foreign > max(FOREIGN, usual) and self._stands_out(age)
 
     def confirm(self, id_: int) -> None:
         self.id, self._moved, self._present = id_, self.seen, self.seen
@@ -115,11 +111,26 @@ class Candidate(Trail):
     def in_motion(self) -> bool:
         return self.id > 0 and self.seen - self._moved < LINGER and self.seen - self._present < FADED
 
-    def _arrived(self) -> bool:
-        """Something large and opaque came while we watched."""
-        blob = self.blob
+    def _is_solid(self) -> bool:
+        now = self.blob.broken > SOLID * self.blob.kept
+        return now and self._solid > 0.6 and self._solid_long > 0.5
+
+    def _has_gone(self, distance: float, changes: int) -> bool:
+        """Travel counts only if the picture changed with it, in so many frames: a mask alone can wander."""
+        return self.travel > distance and self._changes >= changes
+
+    def _stands_out(self, age: float) -> bool:
+        """What is foreign to its place need only budge, keep stirring, or be large and new."""
+        blob, plain = self.blob, self._foreign > PLAIN
+        smallness = max(1, SMALL * self._side**2 / blob.area)
+        if self._lively > 0.5 and self._has_gone(
+            (NUDGE if plain else PUSH) * self._side * smallness, MIN_HITS
+        ):
+            return True
+        persists = plain and age > PERSISTENT and self._lively > 0.7
         large = blob.area * min(self._foreign, blob.foreign) > LARGE * self._side**2
-        return large and not self._inherited and self._opaque > 0.7
+        arrived = large and not self._inherited and self._opaque > 0.7
+        return (persists or arrived) and not self._may_be_torn()
 
     def _may_be_torn(self) -> bool:
         """A damaged packet spoils a picture from some row down, and the patch stays until a keyframe."""
