@@ -31,6 +31,7 @@ GUST = 0.085  # of the side: as far as wind carries a branch
 RIPPLE = 3.0  # times further still a small ripple can run through leaves or spray
 SPLASH = 2.0  # seconds for which it can
 SMALL = 0.005  # of the picture: a smaller blob jitters more, and must go further
+FALLING = 4.0  # of its own lengths a second
 LARGE = 0.007  # of the picture: from here on, to appear and stay is enough
 PERSISTENT = 1.2  # seconds of stirring on one spot that are enough
 
@@ -75,7 +76,7 @@ class Candidate(Trail):
         blob, age, far = self.blob, self.seen - self.born, self._far()
         if caution is Caution.BLIND or blob.zones is None or not self._is_solid():
             return False
-        if age < MIN_AGE or self.hits < max(MIN_HITS, STEADY * self.frames):
+        if age < MIN_AGE or self.hits < max(MIN_HITS, STEADY * self.frames) or self.is_falling():
             return False
         if self._foreign < FOREIGN:
             leaflike = (1 - self._foreign / FOREIGN) * min(1, LARGE * self._side**2 / blob.area)
@@ -88,6 +89,11 @@ class Candidate(Trail):
         if self._has_gone(2 * near, MIN_HITS) or self._has_gone(near, MIN_HITS + 1):
             return True
         return caution is Caution.NONE and self._foreign > max(FOREIGN, usual) and self._stands_out(age)
+
+    def is_falling(self) -> bool:
+        """Small, and dropping faster than anything walks: rain, snow or a leaf."""
+        (across, down), area = self.velocity, self.blob.area
+        return area < SMALL * self._side**2 and down > max(abs(across), FALLING * sqrt(area))
 
     def confirm(self, id_: int) -> None:
         self.id, self._moved, self._present = id_, self.seen, self.seen

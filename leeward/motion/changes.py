@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from leeward.arrays import Picture
-from leeward.motion.comparison import Comparison, Thumbnail, compare, likeness, shift
+from leeward.motion.comparison import Comparison, Thumbnail, compare, likeness, rim_kept, shift
 from leeward.motion.grid import pooled
 
 Reason = Literal["lighting", "infrared", "moved", "covered"]
@@ -20,6 +20,7 @@ HOLD: dict[Reason, float] = {"lighting": 0.35, "infrared": 0.35, "moved": 0.95, 
 LULL = 0.3  # seconds without further change, after which the new view can be learned
 STEADY = 1.2  # seconds without further change that end a change
 LONGEST = 15.0  # seconds after which it ends, steady or not
+RIM = 0.25  # of the picture's rim: what someone close to the lens leaves as it was
 SHIFTED = 1.5  # thumbnail pixels by which a moved camera's picture has shifted
 SHAKE_MEMORY = 60.0  # seconds for which a shift that came back excuses others like it
 
@@ -88,23 +89,32 @@ class ChangeWatch:
         switched = monochrome and seen.detailed > 0.1
         light: Reason = "infrared" if switched else "lighting"
         if stable < 0.1:  # too little detail to go by, so all of the view must change
-            return light if max(seen.relit, monochrome * seen.recoloured) > 0.95 else None
+            return (
+                self._unless_hidden(now, light)
+                if max(seen.relit, monochrome * seen.recoloured) > 0.9
+                else None
+            )
         if seen.relit > 0.5 and seen.relit_kept > max(0.35 * seen.relit_textured, 0.3 * seen.kept):
             return light
         if seen.relit > 0.85 and likeness(now, self._usual) > 0.7:
-            return light
+            return self._unless_hidden(now, light)
         if switched and seen.recoloured_kept > max(0.35 * seen.kept, 0.05):
             return "infrared"
         if seen.kept > 0.6 * stable:
             return None
-        if seen.kept + seen.blank < 0.06 and (switched or seen.detailed < 0.1):
-            return "infrared" if switched else "covered"
+        gone = seen.kept + seen.blank < 0.06
+        if gone and (switched or seen.detailed < 0.1):
+            return self._unless_hidden(now, "infrared" if switched else "covered")
         distance = shift(now, self._usual)
         if distance is not None and distance >= SHIFTED / 2:
             self._excursion = max(self._excursion, distance)
             return "moved" if distance >= max(SHIFTED, 1.5 * self._shake) else None
-        turning = self.reason == "moved" and distance is None
-        return "moved" if turning or seen.kept + seen.blank < 0.06 else None
+        if self.reason == "moved" and distance is None:  # it has turned too far to match
+            return "moved"
+        return self._unless_hidden(now, "moved") if gone else None
+
+    def _unless_hidden(self, now: Thumbnail, reason: Reason) -> Reason | None:
+        return reason if rim_kept(now, self._usual) < RIM else None
 
     def _thumbnail(self, cells: Picture) -> Thumbnail:
         return pooled(cells, self._side).astype(np.float32)

@@ -68,6 +68,14 @@ def shift(now: Thumbnail, before: Thumbnail) -> float | None:
     return hypot(*offset) if peak > MATCHED else None
 
 
+def rim_kept(now: Thumbnail, before: Thumbnail) -> float:
+    """The share of the outermost pixels that look as they did, of those that are neither black nor white."""
+    a, b = (np.concatenate([each[0], each[-1], each[:, 0], each[:, -1]]) for each in (now, before))
+    shown = (b.max(axis=1) > 2 * DARK) & (b.min(axis=1) < 255 - DARK)
+    same = (np.abs(a - b) < (BRIGHTER - 1) / 2 * (b + 3 * DARK)).all(axis=1)
+    return float(np.mean(shown & same) / max(shown.mean(), 0.5))
+
+
 def _contrast(picture: Thumbnail) -> NDArray[np.float32]:
     green = picture[..., 1]
     return np.asarray(green - green.mean(), np.float32)

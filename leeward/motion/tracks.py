@@ -71,9 +71,11 @@ class Tracker:
         return list(unclaimed.values())
 
     def _judge(self, candidate: Candidate, elapsed: float, caution: Caution) -> Track | None:
+        blob = candidate.blob
+        if not candidate.id and candidate.is_falling():
+            self._clutter.add_falling(blob.area)
         if candidate.hits < MIN_HITS:
             return None
-        blob = candidate.blob
         clutter = self._clutter.under(blob)
         if not candidate.id and candidate.is_object(clutter, caution):
             candidate.confirm(next(self._ids))

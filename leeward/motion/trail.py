@@ -46,7 +46,8 @@ class Trail:
         self.hits = self.frames = 1
         self.misses = 0
         """Frames since it was last seen."""
-        self._velocity = (0.0, 0.0)
+        self.velocity = (0.0, 0.0)
+        """Across and down, a second."""
         self.x = self.y = 0.0
         """What its movements add up to."""
         self.travel = 0.0
@@ -61,8 +62,8 @@ class Trail:
         dx = _shift(old.left, old.x, old.right, blob.left, blob.x, blob.right, self._columns)
         dy = _shift(old.top, old.y, old.bottom, blob.top, blob.y, blob.bottom, self._rows)
         rate = max(1 / self.hits, elapsed / (elapsed + VELOCITY_MEMORY))
-        vx, vy = self._velocity
-        self._velocity = vx + rate * (dx / elapsed - vx), vy + rate * (dy / elapsed - vy)
+        vx, vy = self.velocity
+        self.velocity = vx + rate * (dx / elapsed - vx), vy + rate * (dy / elapsed - vy)
         if mismatch > JUMP and self.hits > 2:
             dx = dy = 0.0  # it has split, merged or hopped to a neighbour
         self.x, self.y = self.x + dx, self.y + dy
@@ -81,7 +82,7 @@ class Trail:
     def mismatches(self, blobs: list[Blob], time: float) -> Iterator[tuple[int, float]]:
         """The index of each blob that could be its next sighting, and how badly it fits, from 0 to 1."""
         old, elapsed = self.blob, time - self.seen
-        dx, dy = self._velocity[0] * elapsed, self._velocity[1] * elapsed
+        dx, dy = self.velocity[0] * elapsed, self.velocity[1] * elapsed
         left, top, right, bottom = old.left + dx, old.top + dy, old.right + dx, old.bottom + dy
         # In its own lengths. Something seen once has no velocity yet, and may be fast.
         leeway = min(12 * elapsed, 3) if self.hits == 1 else min(3 * elapsed, 1)

@@ -22,6 +22,7 @@ SETTLING = 0.5  # the same after a scene change, a gap or new settings
 GLANCE = 0.49  # seconds between looks at the whole picture
 SURGE, SURGE_FACTOR = 0.02, 1.33  # a mask that has grown by this share and factor gets that look at once
 FLOODED = 0.2  # of the picture: a model that marks this much after a scene change starts again
+CLOSE, COVERED = 0.35, 0.95  # of the picture: an object between these suspends the watch for changes
 RESTART_INTERVAL = 0.6  # seconds
 
 
@@ -68,7 +69,7 @@ class View:
             return Sighting(self.tracker.update([], time, Caution.NONE), None, flooded=False)
         cells = self._cells(picture)
         change = None
-        if due or marked > SURGE_FACTOR * self._marked + SURGE:
+        if (due or marked > SURGE_FACTOR * self._marked + SURGE) and not self._is_hidden(marked):
             change, self._marked = self._look(cells, time), marked
         if watch.in_lull and marked > FLOODED and time - self._start > RESTART_INTERVAL:
             self._start, self._backdrop = time, Backdrop(cells, time)
@@ -81,6 +82,13 @@ class View:
         if due and (watch.changing or not watch.reason):
             self._backdrop.learn(cells, grid, time, hurry=watch.changing)
         return Sighting(self.tracker.update(blobs, time, self._caution(time)), change, flooded=False)
+
+    def _is_hidden(self, marked: float) -> bool:
+        """A known object fills much of the view, and the camera's exposure may be following it."""
+        if self._watch.reason or not CLOSE < marked < COVERED:
+            return False
+        least = CLOSE * self._grid[0] * self._grid[1]
+        return any(one.in_motion and one.blob.area > least for one in self.tracker.candidates)
 
     def _look(self, cells: Picture, time: float) -> Reason | None:
         change = self._watch.look(cells, time)

@@ -17,6 +17,7 @@ from tests.motion.layers import (
     LightPatch,
     Pan,
     Slab,
+    Snow,
     Web,
     ramp,
     yard,
@@ -78,6 +79,7 @@ NUISANCES = {
     "downpour": by_night(yard, rain=200),
     "insects": by_night(yard, lambda rng: Insects(rng, FPS)),
     "snowflakes": by_day(garden, lambda rng: Insects(rng, FPS)),
+    "falling snow": by_night(yard, lambda rng: Snow(rng, speed=0.4)),
     "cloud shadow": by_day(garden, patch(20, 0.6)),
     "fast cloud shadow": by_day(yard, patch(8, 0.55)),
     "small cloud shadow": by_day(yard, patch(20, 0.6, radius=0.15)),
@@ -105,6 +107,14 @@ VISITORS = {
     "walker just after start-up": by_day(garden, crossing(start=1.5)),
     "close-up": by_day(garden, close_up(1.5)),
     "quick close-up in black": by_day(yard, close_up(0.4, colour=(25, 25, 25), weave=2)),
+    "close-up in the middle": by_day(
+        yard, lambda rng: Slab(rng, SIZE, (0.9, 0.89), [(CUE, 0.5, 0.5), (CUE + 5, 0.5, 0.5)], (40,) * 3, 0)
+    ),
+    "close-up that the exposure follows": by_day(
+        garden,
+        close_up(0.5),
+        lambda _: Lighting(lambda time: np.interp(time - CUE, [0.5, 1.5, 3.6, 4], [1, 1.3, 1.3, 1])),
+    ),
     "sudden close-up": by_day(yard, close_up(0)),
     "sudden plain close-up": by_day(garden, close_up(0, colour=(70, 70, 70), weave=0)),
 }

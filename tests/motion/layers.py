@@ -94,6 +94,20 @@ class Insects(Layer):
             cv2.add(canvas, cv2.blur(cv2.ellipse(blur, oval, (150, 150, 150), -1), (5, 5)), canvas)
 
 
+class Snow(Layer):
+    """Flakes that can be followed as they fall, `speed` pictures a second."""
+
+    def __init__(self, rng, speed):
+        self.flakes, self.speed = rng.uniform((0, 0, 0.8), (1, 1, 1.3), (25, 3)), speed
+
+    def paint(self, canvas, time):
+        height, width = canvas.shape[:2]
+        for x, y, nearness in self.flakes.tolist():
+            falls, y = divmod(y + self.speed * nearness * time, 1)
+            at = round((x + 0.37 * falls + 0.1 * y) % 1 * width), round((1.2 * y - 0.1) * height)
+            cv2.circle(canvas, at, round(3 * nearness), (235, 235, 235), -1)
+
+
 class Web(Layer):
     """Bright threads before the lens that flutter from `start` on."""
 
