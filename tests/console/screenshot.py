@@ -10,7 +10,7 @@ from tests.support.browser import chromium
 from tests.support.leeward import Service
 from tests.support.processes import program, wait_for
 
-ZONES = [{"name": "Front door", "polygon": [[0.44, 0.44], [0.66, 0.44], [0.74, 0.79], [0.36, 0.79]]}]
+ZONES = [{"name": "Front door", "polygon": [[0.41, 0.25], [0.71, 0.25], [0.78, 0.79], [0.34, 0.79]]}]
 WINDOW = {"viewport": {"width": 1320, "height": 790}}
 EVENTS_SHOWN = 4
 PALETTE = "split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=none"  # 256 colours halve the file
