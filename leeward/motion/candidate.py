@@ -92,8 +92,10 @@ class Candidate(Trail):
 
     def is_falling(self) -> bool:
         """Small, and dropping faster than anything walks: rain, snow or a leaf."""
-        (across, down), area = self.velocity, self.blob.area
-        return area < SMALL * self._side**2 and down > max(abs(across), FALLING * sqrt(area))
+        if self.blob.area >= SMALL * self._side**2:
+            return False
+        (across, down), speed = self.velocity, FALLING * sqrt(self.blob.area)
+        return down > max(abs(across), speed) or self.y > max(abs(self.x), speed * (self.seen - self.born))
 
     def confirm(self, id_: int) -> None:
         self.id, self._moved, self._present = id_, self.seen, self.seen
@@ -128,10 +130,8 @@ class Candidate(Trail):
     def _stands_out(self, age: float) -> bool:
         """What is foreign to its place need only budge, keep stirring, or be large and new."""
         blob, plain = self.blob, self._foreign > PLAIN
-        smallness = max(1, SMALL * self._side**2 / blob.area)
-        if self._lively > 0.5 and self._has_gone(
-            (NUDGE if plain else PUSH) * self._side * smallness, MIN_HITS
-        ):
+        enough = (NUDGE if plain else PUSH) * self._side * max(1, SMALL * self._side**2 / blob.area)
+        if self._lively > 0.5 and self._has_gone(enough, MIN_HITS):
             return True
         persists = plain and age > PERSISTENT and self._lively > 0.7
         large = blob.area * min(self._foreign, blob.foreign) > LARGE * self._side**2

@@ -77,7 +77,8 @@ class ChangeWatch:
         self._intact += rate * (intact - self._intact)
 
     def _follow(self, now: Thumbnail, seen: Comparison, time: float) -> None:
-        if seen.drifted > 0.5 or seen.kept < self._intact * seen.textured / 2:
+        turning = seen.drifted > 0.25 and seen.kept < self._intact * seen.textured / 2
+        if turning or seen.drifted > 0.5:
             self._usual, self._steady_since = now, time
         if time - self._steady_since >= STEADY or time - self._since >= LONGEST:
             self.changing, self.reason, self._usual = False, None, now
@@ -89,11 +90,8 @@ class ChangeWatch:
         switched = monochrome and seen.detailed > 0.1
         light: Reason = "infrared" if switched else "lighting"
         if stable < 0.1:  # too little detail to go by, so all of the view must change
-            return (
-                self._unless_hidden(now, light)
-                if max(seen.relit, monochrome * seen.recoloured) > 0.9
-                else None
-            )
+            changed = max(seen.relit, monochrome * seen.recoloured)
+            return self._unless_hidden(now, light) if changed > 0.9 else None
         if seen.relit > 0.5 and seen.relit_kept > max(0.35 * seen.relit_textured, 0.3 * seen.kept):
             return light
         if seen.relit > 0.85 and likeness(now, self._usual) > 0.7:

@@ -101,7 +101,8 @@ class View:
         return change
 
     def _caution(self, time: float) -> Caution:
-        if self.is_learning(time) or self._watch.reason in ("moved", "covered"):
+        turning = self._watch.reason in ("moved", "covered") and not self._watch.in_lull
+        if turning or self.is_learning(time):
             return Caution.BLIND
         return Caution.WARY if time < self._wary_until else Caution.NONE
 
