@@ -3,42 +3,45 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from leeward.arrays import Mask
 from leeward.models import outlines
-from leeward.models.cleanup import square
+from leeward.models.jit import kernel
 from leeward.models.live_parameters import LiveParameters
-from leeward.models.runs import Runs
-from leeward.models.view import Bytes, Floats, View, halve
+from leeward.models.runs import Runs, Table
+from leeward.models.view import CELL, Bytes, Floats, View, cell_means, gap, ramp, window_means
 
 Flags = NDArray[np.bool_]
 
 # The region score that a blob needs.
-_IN_CALM = 1.6
+_IN_CALM = 1.4
 _FOR_UNREST = 0.2  # more for each level of contrast around it: leaves and waves never move alone
-_AT_MOST = 6.0
-_IF_SEEN_BEFORE = 0.8  # share of that, for a blob that overlaps the last mask
+_AT_MOST = 8.0  # for a small blob
+_LARGE, _AT_MOST_IF_LARGE = 3000.0, 3.6  # pixels, and the bound from that size
+_IF_SEEN_BEFORE = 0.8  # share of that, for a blob of which a third was in the last mask
 _IF_SMALL = 20.0  # over its area in pixels, on top
 _SMALLEST = 12  # pixels
-_SURROUNDINGS = 15  # cells across
+_AROUND = 6  # cells to each side of a blob that are its surroundings
+_YOUNG = 2.0  # seconds at which unrest counts double: a young model has not yet seen a gust
+_COMMON_UNREST = 6.0  # stands in when surroundings are not measured
 
 # What its score is marked down for, each by up to this share.
 _IF_MOTIONLESS = 0.3
 _IF_SOFT = 0.6
 _IF_SEE_THROUGH = 0.7
-_FULL_CONTRAST = 70.0  # levels; with less, the score falls as the root of contrast
 _SOFT, _SHARP = 0.4, 0.7  # the step across an outline, as a share of the contrast inside it
 _OPAQUE, _SEE_THROUGH = 0.4, 0.8  # correlation with the background's texture
+# It also falls as the root of contrast, below a clear contrast that grows with unrest.
+_CLEAR, _CLEAR_FOR_UNREST, _ALWAYS_CLEAR = 20.0, 8.0, 70.0
 
 _MOVED = 12  # grey levels between frames
 _STILL, _SETTLED, _LIVELY = 0.015, 0.1, 0.4  # shares of a blob's pixels that moved
 _GHOST = 0.6  # the step across its outline in the picture, as a share of that in the background
-_FAINT_GHOST = 1.1  # the same for a blob that is quite still, and older than...
-_WAIT = 1.0  # seconds
-_WITH_THE_LIGHT = 2.0  # seconds; a still blob younger than this, while the light is changing, is the light
+_FAINT_GHOST, _WAIT = 1.1, 1.0  # the same for a blob that is quite still, once it is so many seconds old
+_WITH_THE_LIGHT = 2.0  # seconds; a still blob this young, while the light is changing, is the light
+_OWN_OUTLINE, _OWN_STEP = 1.5, 25.0  # unless its step is this times the background's, plus this
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +60,8 @@ class Sighting:
     covered: Floats
     """Seconds for which each cell has lain under objects."""
     light_changing: bool
+    age: float
+    """Seconds since the first frame."""
 
 
 class Verdict(NamedTuple):
@@ -65,42 +70,119 @@ class Verdict(NamedTuple):
     """Ghosts, and objects that have come to stay."""
 
 
+class _Traits(NamedTuple):
+    """One value of each for each blob."""
+
+    area: Floats
+    score: Floats
+    contrast: Floats
+    moving: Floats
+    seen_before: Floats
+    age: Floats
+    unrest: Floats
+    texture_kept: Floats
+
+
 def judge(blobs: Runs, sighting: Sighting, parameters: LiveParameters) -> Verdict:
-    change = cv2.absdiff(sighting.view.planes[0], sighting.last_view.planes[0])
-    moving = blobs.means(np.asarray(cv2.threshold(change, _MOVED, 1, cv2.THRESH_BINARY)[1], np.uint8))
-    contrast, age = blobs.means(sighting.contrast), blobs.cell_means(sighting.covered)
-    edges = outlines.edges(blobs, sighting.candidates, sighting.view, sighting.background)
-
-    score = blobs.cell_means(sighting.scores) * np.sqrt(np.minimum(1, contrast / _FULL_CONTRAST))
-    score *= 1 - _IF_MOTIONLESS * ramp(moving, _SETTLED, 0)
-    if parameters.outlines:
-        softness = ramp(edges.new / (contrast + 1), _SHARP, _SOFT) * ramp(moving, _LIVELY, _SETTLED)
-        texture = outlines.texture_kept(blobs, sighting.view, sighting.background)
-        score *= (1 - _IF_SOFT * softness) * (1 - _IF_SEE_THROUGH * ramp(texture, _OPAQUE, _SEE_THROUGH))
-
-    unrest = blobs.cell_means(_unrest(sighting)) if parameters.surroundings else np.float32(5)
-    needed = np.minimum(_IN_CALM + _FOR_UNREST * unrest, _AT_MOST)
-    needed = needed * np.where(blobs.means(sighting.last_mask) > 255 / 3, _IF_SEEN_BEFORE, 1)
-    needed += _IF_SMALL / blobs.areas
-
-    still = moving < _STILL
-    adopted = still & (age > parameters.absorb_after)
-    if sighting.light_changing:
-        adopted |= still & (age < _WITH_THE_LIGHT)
-    if parameters.ghosts:
-        adopted |= (moving < _SETTLED) & (edges.seen < _GHOST * edges.known)
-        adopted |= still & (age > _WAIT) & (edges.seen < _FAINT_GHOST * edges.known)
-    return Verdict((score > needed) & (blobs.areas >= _SMALLEST) & ~adopted, adopted)
+    view, background = sighting.view, sighting.background
+    wariness = np.float32(1 + _YOUNG / max(sighting.age, 0.1))
+    traits = _Traits(
+        area=blobs.areas,
+        score=blobs.cell_means(sighting.scores),
+        contrast=blobs.means(sighting.contrast),
+        moving=_moving(blobs.table, blobs.areas, view.planes[0], sighting.last_view.planes[0]),
+        seen_before=blobs.means(sighting.last_mask),
+        age=blobs.cell_means(sighting.covered),
+        unrest=_unrest(
+            blobs.table, blobs.areas, cell_means(sighting.contrast), cell_means(sighting.candidates)
+        )
+        * wariness,
+        texture_kept=outlines.texture_kept(blobs, view, background),
+    )
+    edges = outlines.edges(blobs, sighting.candidates, view, background)
+    adopted = _adopted(traits, edges, parameters.absorb_after, parameters.ghosts, sighting.light_changing)
+    return Verdict(
+        _convincing(traits, edges, parameters.outlines, parameters.surroundings) & ~adopted, adopted
+    )
 
 
-def ramp(values: Floats, zero: float, one: float) -> Floats:
-    """0 at or beyond `zero`, 1 at or beyond `one`, and a straight line between."""
-    return np.minimum(np.maximum((values - zero) / (one - zero), 0), 1)
+@kernel
+def _convincing(traits: _Traits, edges: Floats, by_outline: bool, by_surroundings: bool) -> Flags:
+    convincing = np.empty(len(traits.area), np.bool_)
+    for blob in range(len(convincing)):
+        contrast, moving = traits.contrast[blob], traits.moving[blob]
+        unrest = traits.unrest[blob] if by_surroundings else _COMMON_UNREST
+        clear = min(_CLEAR + _CLEAR_FOR_UNREST * unrest, _ALWAYS_CLEAR)
+        score = traits.score[blob] * min(1.0, contrast / clear) ** 0.5
+        score *= 1 - _IF_MOTIONLESS * ramp(moving, _SETTLED, 0)
+        if by_outline:
+            softness = ramp(edges[outlines.NEW, blob] / (contrast + 1), _SHARP, _SOFT)
+            score *= 1 - _IF_SOFT * softness * ramp(moving, _LIVELY, _SETTLED)
+            score *= 1 - _IF_SEE_THROUGH * ramp(traits.texture_kept[blob], _OPAQUE, _SEE_THROUGH)
+        bound = _AT_MOST + (_AT_MOST_IF_LARGE - _AT_MOST) * ramp(traits.area[blob], 0, _LARGE)
+        needed = min(_IN_CALM + _FOR_UNREST * unrest, bound)
+        if traits.seen_before[blob] > 255 / 3:
+            needed *= _IF_SEEN_BEFORE
+        convincing[blob] = traits.area[blob] >= _SMALLEST and score > needed + _IF_SMALL / traits.area[blob]
+    return convincing
 
 
-def _unrest(sighting: Sighting) -> Floats:
-    """The mean contrast around each cell, leaving out the candidates themselves."""
-    clear = (cv2.dilate(halve(halve(sighting.candidates)), square(3)) == 0).astype(np.float32)
-    window = _SURROUNDINGS, _SURROUNDINGS
-    total = cv2.blur(halve(halve(sighting.contrast)) * clear, window)
-    return np.asarray(total / (cv2.blur(clear, window) + 0.02), np.float32)
+@kernel
+def _adopted(
+    traits: _Traits, edges: Floats, absorb_after: float, ghosts: bool, light_changing: bool
+) -> Flags:
+    adopted = np.empty(len(traits.area), np.bool_)
+    for blob in range(len(adopted)):
+        still, age = traits.moving[blob] < _STILL, traits.age[blob]
+        seen, known = edges[outlines.SEEN, blob], edges[outlines.KNOWN, blob]
+        plain_ghost = traits.moving[blob] < _SETTLED and seen < _GHOST * known
+        faint_ghost = still and age > _WAIT and seen < _FAINT_GHOST * known
+        adopted[blob] = traits.area[blob] >= _SMALLEST and (
+            (ghosts and (plain_ghost or faint_ghost))
+            or (still and age > absorb_after)
+            or (
+                still and light_changing and age < _WITH_THE_LIGHT and seen < _OWN_OUTLINE * known + _OWN_STEP
+            )
+        )
+    return adopted
+
+
+@kernel
+def _moving(table: Table, areas: Floats, luma: Bytes, last: Bytes) -> Floats:
+    """The share of each blob's pixels that changed since the last frame."""
+    shares = np.zeros_like(areas)
+    for run in range(len(table)):
+        y, first, end, blob = table[run, 0], table[run, 1], table[run, 2], table[run, 3]
+        now, before, moved = luma[y, first:end], last[y, first:end], np.int32(0)
+        for x in range(len(now)):
+            moved = np.int32(moved + (gap(now[x], before[x]) > _MOVED))
+        shares[blob] += moved / areas[blob]
+    return shares
+
+
+@kernel
+def _unrest(table: Table, areas: Floats, contrast: Bytes, occupied: Bytes) -> Floats:
+    """The mean contrast of the cells around each blob's box that are clear of every candidate."""
+    boxes = np.empty((len(areas), 4), np.int64)  # top, left, bottom and right, in cells
+    boxes[:, :2], boxes[:, 2:] = contrast.size, 0
+    for run in range(len(table)):
+        blob, y = table[run, 3], table[run, 0] // CELL
+        boxes[blob, 0], boxes[blob, 2] = min(boxes[blob, 0], y), y + 1
+        boxes[blob, 1] = min(boxes[blob, 1], table[run, 1] // CELL)
+        boxes[blob, 3] = max(boxes[blob, 3], (table[run, 2] - 1) // CELL + 1)
+    near = window_means(occupied.reshape(1, *occupied.shape), 1.0)[0]
+    unrest = np.zeros_like(areas)
+    for blob in range(len(areas)):
+        if areas[blob] < _SMALLEST:
+            continue
+        left, right = max(boxes[blob, 1] - _AROUND, 0), boxes[blob, 3] + _AROUND
+        total = count = np.int32(0)
+        for y in range(max(boxes[blob, 0] - _AROUND, 0), min(boxes[blob, 2] + _AROUND, len(contrast))):
+            levels, taken = contrast[y, left:right], near[y, left:right]
+            for x in range(len(levels)):
+                total, count = (
+                    np.int32(total + levels[x] * (taken[x] == 0)),
+                    np.int32(count + (taken[x] == 0)),
+                )
+        unrest[blob] = total / max(count, 1)
+    return unrest

@@ -9,7 +9,8 @@ from leeward.models.jit import kernel
 from leeward.models.view import Bytes, Floats
 
 _YOUTH = 0.5  # a young model remembers this share of its life, so that it outgrows its first frames
-_QUANTILE_SPEED = 7.5  # e-folds by which a quantile can move within the memory
+_QUANTILE_MEMORY = 2 / 3  # of the memory
+_QUANTILE_SPEED = 5.0  # e-folds by which a quantile can move within that time
 _LONGEST_STEP = 0.7  # of a quantile's own size
 
 
@@ -30,10 +31,7 @@ class Lesson:
 
     def step(self, memory: float) -> float:
         """The share of its own size by which a running quantile over `memory` seconds moves."""
-        return min(
-            _LONGEST_STEP,
-            _QUANTILE_SPEED * self.elapsed / min(memory, 1.5 * (self.elapsed + _YOUTH * self.age)),
-        )
+        return min(_LONGEST_STEP, _QUANTILE_SPEED * self.rate(_QUANTILE_MEMORY * memory))
 
 
 @kernel

@@ -5,17 +5,21 @@ import numpy as np
 
 from leeward.models.covariance.distance import logarithm
 from leeward.models.jit import inline, kernel
-from leeward.models.view import CELL, NEUTRAL, Bytes, Floats, View, spread_row, window_means
+from leeward.models.view import CELL, NEUTRAL, Bytes, Floats, View, ramp, spread_row, window_means
 
 # Gains are natural logarithms of background over picture.
 _DARK = 4.0  # grey levels added to both, so that black has a ratio
-_SAME_TEXTURE = 0.75  # correlation of gradients from which a cell starts to vouch for its gain
+_OTHER_TEXTURE, _SAME_TEXTURE = 0.75, 0.95  # correlations of gradients between which a cell comes to vouch
 _UNDER_OBJECT = 0.05  # of its usual say, for a cell that an object covered in the last frame
 _PLAIN = 0.1  # the say of a cell with no texture to go by, whose gain has barely changed
 _BARELY = 0.08
 _LOCAL_STEP = 0.1  # the most that a cell's gain may stray from the whole picture's change in a frame
 _QUORUM = 0.1  # share of cells that must vouch for a change of the whole picture
-_FAR = 0
+_POLLED = 8  # one in so many of those is asked
+_ELSEWHERE = 0.01  # the say of the whole picture's mean gain, which counts where no cell near has any
+_INTERVAL = 0.15  # seconds between measurements while the light is steady
+_FLICKER = 0.01  # a change of mean brightness by this share is measured at once
+_LEAST = 1e-9  # keeps a running mean from decaying to a denormal number
 _SPAN = 9  # cells over which gain is averaged
 _SETTLING = 1.5  # seconds
 _UPHEAVAL = 0.05  # mean change of gain within that time from which the light counts as changing
@@ -28,27 +32,44 @@ class Light:
     def __init__(self, cells: tuple[int, ...]) -> None:
         self.gain = np.zeros(cells, np.float32)
         self.changing = False
+        """Whether the light has lately changed over much of the picture."""
         self._settled = self.gain.copy()
         self._tint = np.zeros(2, np.float32)
+        self._factors: Floats | None = None
+        self._brightness = self._waited = 0.0
 
     def correct(self, view: View, background: View, free: Floats, elapsed: float) -> View:
         """`free` is 0 for the cells that objects covered in the last frame, and 1 for the others."""
+        brightness = cv2.sumElems(view.cells[0])[0] / self.gain.size
+        self._waited += elapsed
+        if (
+            self.changing
+            or self._waited >= _INTERVAL
+            or abs(brightness - self._brightness) > _FLICKER * brightness
+        ):
+            self._measure(view, background, free, self._waited)
+            self._brightness, self._waited = brightness, 0.0
+        if self._factors is None:
+            return view
+        return View(_relight(view.planes, self._factors, self._tint, background.planes[0]))
+
+    def _measure(self, view: View, background: View, free: Floats, elapsed: float) -> None:
         products = window_means(_gradient_products(view.half[0], background.half[0]), 4.0)
         trust, change = _changes(products, view.cells[0], background.cells[0], self.gain)
-        sure = np.flatnonzero(trust > 0.5)[::4]
-        if 4 * len(sure) > _QUORUM * trust.size:
+        sure = np.flatnonzero(trust > 0.5)[::_POLLED]
+        if _POLLED * len(sure) > _QUORUM * trust.size:
             overall = _median(change.ravel()[sure])
             self.gain, change = self.gain + overall, change - overall
             seen, known = (v.cells.reshape(3, -1)[1:, sure] - np.float32(NEUTRAL) for v in (view, background))
-            self._tint = _median(known - seen * np.exp(self.gain.ravel()[sure]))
-        self.gain = _smooth(_votes(trust, change, self.gain, free), cv2.mean(self.gain)[0])
-        self._settled += min(1.0, elapsed / _SETTLING) * (self.gain + 1e-9 - self._settled)
+            self._tint = _shrunk(_median(known - seen * np.exp(self.gain.ravel()[sure])), _TINT_LEFT_IN)
+        asked, say = (cv2.blur(part, (_SPAN, _SPAN)) for part in _votes(trust, change, self.gain, free))
+        elsewhere = _ELSEWHERE * cv2.sumElems(self.gain)[0] / self.gain.size
+        self.gain = window_means(((asked + elsewhere) / (say + _ELSEWHERE))[None], 1.0)[0]
+
+        self._settled += min(1.0, elapsed / _SETTLING) * (self.gain + _LEAST - self._settled)
         self.changing = cv2.norm(self.gain, self._settled, cv2.NORM_L1) > _UPHEAVAL * self.gain.size
-        gain = self.gain - cv2.max(cv2.min(self.gain, _LEFT_IN), -_LEFT_IN)
-        tint = self._tint - self._tint.clip(-_TINT_LEFT_IN, _TINT_LEFT_IN)
-        if not gain.any() and not tint.any():
-            return view
-        return View(_relight(view.planes, np.exp(gain), tint, background.planes[0]))
+        applied = _shrunk(self.gain, _LEFT_IN)
+        self._factors = np.exp(applied) if cv2.hasNonZero(applied) or self._tint.any() else None
 
 
 def _median(values: Floats) -> Floats:
@@ -56,15 +77,8 @@ def _median(values: Floats) -> Floats:
     return np.partition(values, middle)[..., middle]
 
 
-def _smooth(votes: Floats, fallback: float) -> Floats:
-    """The weighted mean of gain nearby or, where no cell near has a say, further off."""
-    gains, weights = votes
-    near, far = (_SPAN, _SPAN), (3 * _SPAN, 3 * _SPAN)
-    wide = (cv2.blur(gains, far) + 1e-3 * fallback) / (cv2.blur(weights, far) + 1e-3)
-    if not _FAR:
-        wide = fallback
-    local = (cv2.blur(gains, near) + 0.01 * wide) / (cv2.blur(weights, near) + 0.01)
-    return np.asarray(cv2.blur(local, (3, 3)), np.float32)
+def _shrunk(values: Floats, by: float) -> Floats:
+    return values - values.clip(-by, by)
 
 
 @kernel
@@ -94,8 +108,7 @@ def _changes(products: Floats, luma: Bytes, known: Bytes, gain: Floats) -> tuple
     for y in range(gain.shape[0]):
         for x in range(gain.shape[1]):
             correlation = products[0, y, x] / np.sqrt((products[1, y, x] + dark) * (products[2, y, x] + dark))
-            excess = (correlation - np.float32(_SAME_TEXTURE)) * np.float32(5)
-            trust[y, x] = min(max(excess, np.float32(0)), np.float32(1))
+            trust[y, x] = ramp(correlation, _OTHER_TEXTURE, _SAME_TEXTURE)
         for x in range(gain.shape[1]):
             ratio = (np.float32(known[y, x]) + dark) / (np.float32(luma[y, x]) + dark)
             change[y, x] = logarithm(ratio) - gain[y, x]

@@ -11,8 +11,8 @@ import numpy as np
 
 from leeward.arrays import Mask, Picture
 from leeward.models import cleanup
-from leeward.models.blobs import Sighting, judge, ramp
-from leeward.models.cleanup import square
+from leeward.models.blobs import Sighting, judge
+from leeward.models.jit import kernel
 from leeward.models.learning import Lesson
 from leeward.models.light import Light
 from leeward.models.live_parameters import LiveParameters
@@ -20,18 +20,17 @@ from leeward.models.pixels import Pixels
 from leeward.models.runs import Runs
 from leeward.models.shake import Shake, Shift, fill_unseen, shifted
 from leeward.models.stirring import Stirring
-from leeward.models.view import Bytes, Floats, View, halve, whole_cells
+from leeward.models.view import Bytes, Floats, View, cell_means, square, whole_cells, window_means
 
 _KEENEST = 2.0  # the factor on all evidence at sensitivity 1; at 0 it is the inverse
-_USUAL_SCORE, _SURE_SCORE = 1.0, 4.0  # region scores between which belief in an object rises
 _LONGEST_STEP = 1.0  # seconds; nothing was learned in a gap, so a longer one counts as this
 _FEWEST_FRAMES = 6  # of the warm-up, however far apart they are
-_LESSON_INTERVAL = 0.15  # seconds; neighbouring frames have little to add to each other
+_LESSON_INTERVAL = 0.3  # seconds; neighbouring frames have little to add to each other
+_YOUNG_LESSONS = 0.1  # share of its age, while that is shorter
 _QUIET = 6.0  # levels by which a cell's mean may change in a frame that is skipped
 _LONGEST_SKIP = 0.5  # seconds
 _UNCOVERING = 3.0  # a cell forgets having been covered this many times as fast as it counts it
 _GHOST_RIM = 5  # pixels across the square by which an adopted blob is grown
-DEBUG = False
 
 
 class Regions(Protocol):
@@ -53,7 +52,7 @@ class LiveStages:
         self._parameters = parameters
         self._regions, self._pixels = regions(view), Pixels(view, parameters)
         self._shake, self._light = Shake(), Light(cells)
-        self._stirring = Stirring(view) if parameters.stirring else None
+        self._stirring = Stirring(view, parameters.absorb_after if parameters.stirring else 0)
         self._keenness, self._free = np.ones(cells, np.float32), np.ones(cells, np.float32)
         self._covered = np.zeros(cells, np.float32)
         self._last_view, self._last_mask = view, np.zeros_like(view.planes[0])
@@ -80,8 +79,9 @@ class LiveStages:
         warming = self._age < self._parameters.warm_up or self._frames < _FEWEST_FRAMES
 
         view, (across, down) = self._steady(taken, elapsed)
-        mask, adopted = self._detect(view, elapsed)
-        self._cover(mask, elapsed, warming)
+        mask, adopted = self._detect(view)
+        free = _cover(self._covered, cell_means(mask), elapsed, 2 * self._parameters.absorb_after)
+        self._free = self._free if warming else free
         self._learn(view, adopted, elapsed)
         self._last_view, self._last_mask = view, mask
         quiet = self._parameters.skip_quiet and not warming and not cv2.hasNonZero(mask)
@@ -109,62 +109,67 @@ class LiveStages:
             view = View(fill_unseen(view.planes, background.planes, *shift))
         return view, shift
 
-    def _detect(self, view: View, elapsed: float) -> tuple[Mask, Mask | None]:
+    def _detect(self, view: View) -> tuple[Mask, Mask | None]:
         """The objects, and the pixels, if any, that are to become background at once."""
         parameters, pixels = self._parameters, self._pixels
         scores = self._regions.score(view) * self._keenness
-        belief = ramp(scores, _USUAL_SCORE, _SURE_SCORE)
-        evidence = pixels.evidence(view, belief, self._keenness)
-        candidates = cleanup.candidates(evidence, belief, self._last_mask)
-        if parameters.clean_up:
-            candidates = cleanup.close_cracks(candidates)
+        evidence = pixels.evidence(view, scores, self._keenness)
+        candidates = cleanup.candidates(evidence)
         blobs, mask, adopted = Runs(candidates), np.zeros_like(candidates), None
         if len(blobs):
             sighting = Sighting(
-                view,
-                self._last_view,
-                pixels.background,
-                candidates,
-                self._last_mask,
-                pixels.contrast,
-                scores,
-                self._covered,
-                self._light.changing,
+                view=view,
+                last_view=self._last_view,
+                background=pixels.background,
+                candidates=candidates,
+                last_mask=self._last_mask,
+                contrast=pixels.contrast,
+                scores=scores,
+                covered=self._covered,
+                light_changing=self._light.changing,
+                age=self._age,
             )
             verdict = judge(blobs, sighting, parameters)
+            if parameters.trim:
+                cleanup.trim(blobs.table, pixels.contrast)
             blobs.paint(verdict.objects, mask)
             if verdict.adopted.any():
                 ghosts = blobs.paint(verdict.adopted, np.zeros_like(mask))
                 adopted = np.asarray(cv2.dilate(ghosts, square(_GHOST_RIM)), np.uint8)
-        if self._age > parameters.absorb_after:
-            self._stirring = None
-        if self._stirring and (bodies := self._stirring.find(view, self._light.gain, elapsed)) is not None:
+        if (bodies := self._stirring.find(view, self._light.gain, self._age)) is not None:
             mask |= bodies
-        if parameters.clean_up and cv2.hasNonZero(mask):
-            cleanup.fill_holes(mask, evidence)
-        if DEBUG:
-            self.dbg = dict(ev=evidence, z=scores, z3=self._regions.z3, raw=candidates)
+        if parameters.fill_holes and cv2.hasNonZero(mask):
+            cleanup.fill_holes(mask, pixels.contrast)
         return mask, adopted
-
-    def _cover(self, mask: Mask, elapsed: float, warming: bool) -> None:
-        """Pause learning in and beside the cells that hold objects, but not for ever."""
-        occupied = halve(halve(mask)) > 0
-        change = np.where(occupied, np.float32(elapsed), np.float32(-_UNCOVERING * elapsed))
-        self._covered = np.maximum(self._covered + change, 0)
-        if not warming:
-            paused = occupied & (self._covered < 2 * self._parameters.absorb_after)
-            self._free = (cv2.dilate(paused.view(np.uint8), square(3)) == 0).astype(np.float32)
 
     def _learn(self, view: View, adopted: Mask | None, elapsed: float) -> None:
         self._unlearned += elapsed
-        if adopted is None and self._unlearned < min(_LESSON_INTERVAL, self._age / 20):
+        if adopted is None and self._unlearned < min(_LESSON_INTERVAL, _YOUNG_LESSONS * self._age):
             return
-        cells = None if adopted is None else cv2.dilate(halve(halve(adopted)), square(3)) > 0
+        cells = None if adopted is None else cv2.dilate(cell_means(adopted), square(3)) > 0
         lesson = Lesson(self._unlearned, self._age, self._free, cells)
         self._unlearned = 0.0
         self._pixels.learn(view, lesson, adopted)
         self._regions.learn(lesson)
         if cells is not None:
             self._covered[cells] = 0
-            if self._stirring:
-                self._stirring.learn(lesson)
+            self._stirring.forget(cells)
+
+
+@kernel
+def _cover(covered: Floats, occupied: Bytes, elapsed: float, longest: float) -> Floats:
+    """Count the seconds that each cell spends under objects, and return 1 for the cells that may learn.
+
+    Learning pauses in and beside an occupied cell, but for `longest` at most.
+    """
+    paused = np.empty((1, *covered.shape), np.uint8)
+    more, less = np.float32(elapsed), np.float32(-_UNCOVERING * elapsed)
+    for y in range(covered.shape[0]):
+        for x in range(covered.shape[1]):
+            covered[y, x] = max(covered[y, x] + (more if occupied[y, x] else less), np.float32(0))
+            paused[0, y, x] = (occupied[y, x] != 0) & (covered[y, x] < np.float32(longest))
+    free = window_means(paused, 1.0)[0]
+    for y in range(covered.shape[0]):
+        for x in range(covered.shape[1]):
+            free[y, x] = free[y, x] == 0
+    return free

@@ -30,7 +30,9 @@ class LiveParameters(BaseModel):
     """Find someone who was in the first frame and has barely moved since."""
     ghosts: bool = True
     """Learn at once a blob whose outline is in the background and not in the picture."""
-    clean_up: bool = True
-    """Close cracks and fill holes."""
+    trim: bool = True
+    """Trim the blur from the sides of objects."""
+    fill_holes: bool = True
+    """Fill the holes in objects."""
     skip_quiet: bool = True
     """Skip most of the work while nothing changes."""

@@ -1,7 +1,5 @@
 """What tells an object from a patch of light or a ghost: it has an outline, and it hides what is behind it."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from leeward.arrays import Mask
@@ -14,27 +12,21 @@ _SIDES = ((0, 1), (0, -1), (1, 0), (-1, 0))
 _GRAIN = 4.0  # grey levels of gradient that are put down to noise
 
 
-class Edges(NamedTuple):
-    """For each blob, the mean step across its outline, in levels of brightness plus colour."""
-
-    seen: Floats
-    """In the picture."""
-    known: Floats
-    """In the background."""
-    new: Floats
-    """In their difference. Infinite for a blob that fills the picture."""
+SEEN, KNOWN, NEW = range(3)
+"""Rows of `edges`: in the picture, in the background, and in their difference."""
 
 
-def edges(blobs: Runs, mask: Mask, view: View, background: View) -> Edges:
-    length, seen, known, new = _edge_sums(blobs.table, len(blobs), mask, view.planes, background.planes)
-    steps = np.maximum(length, 1)
-    return Edges(seen / steps, known / steps, np.where(length > 0, new / steps, np.float32(np.inf)))
+def edges(blobs: Runs, mask: Mask, view: View, background: View) -> Floats:
+    """(3, blobs): the mean step across each blob's outline, in levels of brightness plus colour.
+
+    A blob that fills the picture has no outline, and counts as having a sharp, new one.
+    """
+    return _edges(blobs.table, len(blobs), mask, view.planes, background.planes)
 
 
 def texture_kept(blobs: Runs, view: View, background: View) -> Floats:
     """For each blob, how well its gradients follow the background's: about 1 in a shadow, 0 on an object."""
-    both, seen, known = _texture_sums(blobs.table, len(blobs), view.planes[0], background.planes[0])
-    return np.asarray(both / np.sqrt(seen * known + 1), np.float32)
+    return _correlations(blobs.table, len(blobs), view.planes[0], background.planes[0])
 
 
 @inline
@@ -43,8 +35,7 @@ def _within(index: int, size: int) -> np.uint32:
 
 
 @kernel
-def _edge_sums(table: Table, count: int, mask: Mask, planes: Bytes, known: Bytes) -> Floats:
-    """(4, blobs): the outline's length, then the sums behind `Edges`."""
+def _edges(table: Table, count: int, mask: Mask, planes: Bytes, known: Bytes) -> Floats:
     height, width = mask.shape
     sums = np.zeros((4, count), np.float32)
     for run in range(len(table)):
@@ -67,14 +58,17 @@ def _edge_sums(table: Table, count: int, mask: Mask, planes: Bytes, known: Bytes
                     in_picture += abs(a)
                     in_background += abs(b)
                     in_difference += abs(a - b)
-        for row, total in enumerate((length, in_picture, in_background, in_difference)):
+        for row, total in enumerate((in_picture, in_background, in_difference, length)):
             sums[row, table[run, 3]] += total
-    return sums
+    for blob in range(count):
+        for row in range(3):
+            sums[row, blob] = sums[row, blob] / sums[3, blob] if sums[3, blob] else 255 * (row != KNOWN)
+    return sums[:3]
 
 
 @kernel
-def _texture_sums(table: Table, count: int, luma: Bytes, known: Bytes) -> Floats:
-    """(3, blobs): sums of a·b, a·a and b·b over even rows, for gradients shortened to the root of their length.
+def _correlations(table: Table, count: int, luma: Bytes, known: Bytes) -> Floats:
+    """Over even rows, of gradients shortened to the root of their length.
 
     The shortening keeps a few strong edges from outvoting the texture.
     """
@@ -107,4 +101,6 @@ def _texture_sums(table: Table, count: int, luma: Bytes, known: Bytes) -> Floats
             usual += b_length - grain
         for row, total in enumerate((both, seen, usual)):
             sums[row, table[run, 3]] += total
-    return sums
+    for blob in range(count):
+        sums[0, blob] /= np.sqrt(sums[1, blob] * sums[2, blob] + 1)
+    return sums[0]

@@ -2,136 +2,139 @@
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from leeward.arrays import Mask
-from leeward.models.aligned import aligned_zeros
 from leeward.models.jit import inline, kernel
 from leeward.models.learning import Lesson, follow_quantile
 from leeward.models.live_parameters import LiveParameters
-from leeward.models.view import CELL, NEUTRAL, Bytes, Floats, View, gap, halve, spread_row
+from leeward.models.samples import Samples
+from leeward.models.view import (
+    CELL,
+    NEUTRAL,
+    Bytes,
+    Colour,
+    Floats,
+    View,
+    cell_means,
+    colour_distance,
+    ramp,
+    spread_row,
+    square,
+    window_means,
+)
 
 EVEN = 64
 """The evidence of a pixel that is exactly at its threshold. Twice this is the most that any has."""
 
-# A pixel's threshold is the sum of these, in levels of brightness plus colour.
+# A pixel's thresholds are sums of these, in levels of brightness plus colour.
 _LEAST = 8.0
 _OF_BRIGHTNESS = 0.03
-_OF_NOISE = 2.5  # times its usual distance from its samples
-_OF_SPREAD = 4.0
-_OF_CONTRAST = 0.04  # times the greatest distance nearby, which keeps a strong object's halo out
+_OF_NOISE = 1.5  # times its usual distance from its samples, in the threshold for that distance
+_OF_SPREAD = 3.0  # times its usual contrast, in the threshold for that
+_OF_NEARBY = 0.06  # times the greatest distance nearby, which keeps a strong object's halo out
 _OF_SHADOW = 0.15  # times its brightness, if it is darker and of the same hue
+_CAST = 0.4  # but no more than this times the greatest distance nearby: a shadow has something that casts it
 
+_NEARBY = 5  # cells across
 _DARKEST_SHADOW = 0.45  # of the background's brightness
 _SHADOW_HUE = 12.0  # levels of colour beyond which a pixel is no shadow at all
-_DOUBTED = 0.6  # weight of a pixel's evidence where its region looks as usual
-_CONFIRMED = 1.2  # and where its region is sure of an object
-_USUAL = 1.0
+
+_SUSPECT = 1.5  # the region score below which pixels are not looked at
+_SLIGHT = 16  # the contrast below which a pixel's samples need not be
+_USUAL_SCORE, _SURE_SCORE = 1.0, 4.0  # region scores between which belief in an object rises from 0 to 1
+_DOUBTED, _CONFIRMED = 0.6, 1.2  # the weight of the distance from samples at those two ends
+
 _NOISE_QUANTILE = 0.6
-_SPREAD_QUANTILE = 0.25
-_FIRST_NOISE = 3.0
+_SPREAD_QUANTILE = 0.25  # low, so that a road which is mostly under cars still has a narrow spread
+_FIRST_LEVEL, _LEVEL_FLOOR = 3.0, 2.0  # of both
+_USUAL_MEMORY = 1 / 3  # of the memory
 _PULL = 12.0  # levels; a colour further from the usual one pulls it no harder, much as with a median
-_BORROWED = 0.3  # share of samples that come from a neighbour
-_CHUNK = 4096  # pixels matched at a time, so that their results stay in the first cache
 
 
 class Pixels:
     def __init__(self, view: View, parameters: LiveParameters) -> None:
         self._parameters = parameters
-        self._samples = aligned_zeros((parameters.samples, 3, view.planes[0].size), np.uint8)
-        self._samples[:] = view.planes.reshape(3, -1)
+        self._samples = Samples(view.planes, parameters.samples)
         self._usual = view.planes.astype(np.float32)
-        self._noise = np.full(view.planes.shape[1:], _FIRST_NOISE, np.float32)
+        self._noise = np.full(view.planes.shape[1:], _FIRST_LEVEL, np.float32)
         self._spread = self._noise.copy()
-        self._random = np.random.default_rng(0)
-        self._dice = self._random.integers(255, size=2 * self._noise.size, dtype=np.uint8)
-        self._turn = 0
-        self._distance = np.zeros(self._noise.shape, np.uint8)
         self.contrast = np.zeros(self._noise.shape, np.uint8)
         """How far each pixel of the last view was from its usual colour."""
         self.background = View(view.planes.copy())
 
-    def evidence(self, view: View, belief: Floats, keenness: Floats) -> Bytes:
-        """Each pixel's evidence of an object. For each cell, `belief` is the region level's, from 0 to 1,
-        and `keenness` the factor that the sensitivity puts on evidence."""
-        _second_nearest(view.planes.reshape(3, -1), self._samples, self._distance.ravel())
-        nearby = cv2.blur(cv2.dilate(halve(halve(self._distance)), np.ones((5, 5), np.uint8)), (3, 3))
-        cells = np.stack(
-            [
-                keenness * (EVEN * _DOUBTED + EVEN * (_CONFIRMED - _DOUBTED) * belief),
-                keenness * EVEN * _USUAL * belief,
-                _LEAST + np.float32(_OF_CONTRAST) * nearby,
-            ]
-        )
-        shadow = _OF_SHADOW if self._parameters.shadows else 0.0
+    def evidence(self, view: View, scores: Floats, keenness: Floats) -> Bytes:
+        """Each pixel's evidence of an object, given each cell's region score and factor of sensitivity."""
         known = self.background.planes
+        suspect = scores > _SUSPECT
+        wanted = _pixels_of(suspect)
+        _contrast(view.planes.reshape(3, -1), known.reshape(3, -1), self.contrast.ravel(), wanted.ravel())
+        distance = self._samples.distances(view.planes, wanted)
+        nearby = window_means(cv2.dilate(cell_means(distance), square(_NEARBY))[None], 1.0)[0]
+        cells = _cell_terms(scores, keenness, nearby)
+        shadow = _OF_SHADOW if self._parameters.shadows else 0.0
         return _weigh(
-            view.planes,
-            known,
-            self._distance,
-            self._noise,
-            self._spread,
-            cells,
-            shadow,
-            self.contrast,
-            _OF_BRIGHTNESS,
-            _OF_NOISE,
-            _OF_SPREAD,
+            view.planes, known, distance, self.contrast, self._noise, self._spread, suspect, cells, shadow
         )
 
     def learn(self, view: View, lesson: Lesson, adopted: Mask | None) -> None:
         """Learn from the last view weighed, and take the `adopted` pixels as they are."""
-        memory, width = self._parameters.memory, view.planes.shape[2]
-        planes = view.planes.reshape(3, -1)
-        free = lesson.free.astype(np.uint8).repeat(CELL, axis=1).repeat(CELL, axis=0).ravel()
-        due = len(self._samples) * lesson.rate(memory)
-        while due > 0:
-            self._turn = (self._turn + 1) % len(self._samples)
-            borrow, across, down, start, rounding = self._random.random(5)
-            offset = int(3 * across) - 1 + width * (int(3 * down) - 1) if borrow < _BORROWED else 0
-            dice, odds = self._dice[int(start * len(free)) :], int(255 * min(due, 1) + rounding)
-            _resample(self._samples[self._turn], planes, offset, free, dice, odds)
-            due -= 1
-        step = lesson.step(memory)
-        follow_quantile(self._noise.ravel(), self._distance.ravel(), free, step, _NOISE_QUANTILE, 2.0)
-        follow_quantile(self._spread.ravel(), self.contrast.ravel(), free, step, _SPREAD_QUANTILE, 2.0)
-        usual = self._usual.reshape(3, -1)
+        memory, free = self._parameters.memory, _pixels_of(lesson.free > 0)
+        distance, step = self._samples.distances(view.planes, free), lesson.step(memory)
+        follow_quantile(
+            self._noise.ravel(), distance.ravel(), free.ravel(), step, _NOISE_QUANTILE, _LEVEL_FLOOR
+        )
+        follow_quantile(
+            self._spread.ravel(), self.contrast.ravel(), free.ravel(), step, _SPREAD_QUANTILE, _LEVEL_FLOOR
+        )
+        self._samples.learn(view.planes, free, lesson.rate(memory))
+        usual, planes = self._usual.reshape(3, -1), view.planes.reshape(3, -1)
         if adopted is not None:
-            where = np.flatnonzero(adopted)
-            self._samples[:, :, where] = usual[:, where] = planes[:, where]
-        self.background = View(_pull(usual, planes, free, lesson.rate(memory / 3)).reshape(view.planes.shape))
-
-
-@inline
-def _capped_sum(a: np.uint8, b: np.uint8) -> np.uint8:
-    return np.uint8(a + min(b, np.uint8(255 - a)))
+            self._samples.adopt(view.planes, adopted)
+            where = np.flatnonzero(adopted.ravel() > 0)
+            usual[:, where] = planes[:, where]
+        rounded = _pull(usual, planes, free.ravel(), lesson.rate(_USUAL_MEMORY * memory))
+        self.background = View(rounded.reshape(view.planes.shape))
 
 
 @kernel
-def _second_nearest(planes: Bytes, samples: Bytes, out: Bytes) -> None:
-    """The L1 distance, up to 255, from each of (3, pixels) to the second nearest of (samples, 3, pixels)."""
-    nearest = np.empty(_CHUNK, np.uint8)
-    for start in range(0, len(out), _CHUNK):
-        second = out[start : start + _CHUNK]
-        luma, blue, red = planes[0, start:], planes[1, start:], planes[2, start:]
-        nearest[:] = 255
-        second[:] = 255
-        for sample in range(len(samples)):
-            y, b, r = samples[sample, 0, start:], samples[sample, 1, start:], samples[sample, 2, start:]
-            for i in range(len(second)):
-                distance = _capped_sum(gap(luma[i], y[i]), _capped_sum(gap(blue[i], b[i]), gap(red[i], r[i])))
-                second[i] = min(second[i], max(distance, nearest[i]))
-                nearest[i] = min(nearest[i], distance)
+def _contrast(planes: Bytes, known: Bytes, out: Bytes, wanted: Bytes) -> None:
+    """The distance between two (3, pixels). Pixels with little are no longer `wanted`."""
+    for i in range(len(out)):
+        out[i] = colour_distance(
+            (planes[0, i], planes[1, i], planes[2, i]), (known[0, i], known[1, i], known[2, i])
+        )
+    for i in range(len(out)):
+        wanted[i] &= out[i] > _SLIGHT
+
+
+@kernel
+def _cell_terms(scores: Floats, keenness: Floats, nearby: Floats) -> Floats:
+    """What the pixels of each cell share, as (4, rows, columns).
+
+    These are the weights of distance and of contrast, the start of the thresholds, and the most for shadow.
+    """
+    terms = np.empty((4, *scores.shape), np.float32)
+    for y in range(scores.shape[0]):
+        for x in range(scores.shape[1]):
+            belief = ramp(scores[y, x], _USUAL_SCORE, _SURE_SCORE)
+            scale = np.float32(EVEN) * keenness[y, x] * np.float32(scores[y, x] > np.float32(_SUSPECT))
+            terms[0, y, x] = scale * (np.float32(_DOUBTED) + np.float32(_CONFIRMED - _DOUBTED) * belief)
+            terms[1, y, x] = scale * belief
+            terms[2, y, x] = np.float32(_LEAST) + np.float32(_OF_NEARBY) * nearby[y, x]
+            terms[3, y, x] = np.float32(_CAST) * nearby[y, x]
+    return terms
 
 
 @inline
-def _shadiness(planes: Bytes, known: Bytes, y: int, x: int) -> np.float32:
+def _shadiness(seen: Colour, known: Colour) -> np.float32:
     """From 0 to 1: how much a pixel looks like its background with less light on it."""
     grey = np.float32(NEUTRAL)
-    ratio = np.float32(planes[0, y, x]) / (np.float32(known[0, y, x]) + np.float32(1))
-    blue = np.float32(planes[1, y, x]) - grey - ratio * (np.float32(known[1, y, x]) - grey)
-    red = np.float32(planes[2, y, x]) - grey - ratio * (np.float32(known[2, y, x]) - grey)
-    likeness = max(np.float32(0), np.float32(1) - (abs(blue) + abs(red)) * np.float32(1 / _SHADOW_HUE))
-    return likeness * np.float32((ratio < np.float32(1)) & (ratio > np.float32(_DARKEST_SHADOW)))
+    ratio = np.float32(seen[0]) / (np.float32(known[0]) + np.float32(1))
+    blue = np.float32(seen[1]) - grey - ratio * (np.float32(known[1]) - grey)
+    red = np.float32(seen[2]) - grey - ratio * (np.float32(known[2]) - grey)
+    darker = (ratio < np.float32(1)) & (ratio > np.float32(_DARKEST_SHADOW))
+    return ramp(abs(blue) + abs(red), _SHADOW_HUE, 0) * np.float32(darker)
 
 
 @kernel
@@ -139,50 +142,50 @@ def _weigh(
     planes: Bytes,
     known: Bytes,
     distance: Bytes,
+    contrast: Bytes,
     noise: Floats,
     spread: Floats,
+    suspect: NDArray[np.bool_],
     cells: Floats,
     shadow: float,
-    contrast: Bytes,
-    ob,
-    on,
-    os,
 ) -> Bytes:
-    """The greater of two weighted distances over their thresholds: from the samples and from the usual colour.
-
-    `cells` is (3, rows, columns): the two weights, and the part of the thresholds that a cell's pixels share.
-    """
-    height, width = distance.shape
-    evidence = np.empty((height, width), np.uint8)
-    row = np.empty((3, width), np.float32)
-    limit = np.empty(width, np.float32)
-    for y in range(height):
-        if y % CELL == 0:
-            for part in range(3):
-                spread_row(cells[part, y // CELL], row[part])
-        for x in range(width):
-            colour = _capped_sum(gap(planes[1, y, x], known[1, y, x]), gap(planes[2, y, x], known[2, y, x]))
-            contrast[y, x] = _capped_sum(gap(planes[0, y, x], known[0, y, x]), colour)
-        for x in range(width):
-            share = np.float32(ob) + np.float32(shadow) * _shadiness(planes, known, y, x)
-            limit[x] = row[2, x] + share * np.float32(known[0, y, x])
-        for x in range(width):
-            novel = row[0, x] * np.float32(distance[y, x]) / (limit[x] + np.float32(on) * noise[y, x])
-            unusual = row[1, x] * np.float32(contrast[y, x]) / (limit[x] + np.float32(os) * spread[y, x])
-            evidence[y, x] = np.int32(min(max(novel, unusual), np.float32(2 * EVEN)))
+    """The greater of distance and contrast, each weighted and over its threshold."""
+    evidence = np.zeros_like(distance)
+    terms = np.empty((len(cells), distance.shape[1]), np.float32)
+    for row in range(len(suspect)):
+        first, end = 0, suspect.shape[1]
+        while first < end and not suspect[row, first]:
+            first += 1
+        while first < end and not suspect[row, end - 1]:
+            end -= 1
+        if first == end:
+            continue
+        for term in range(len(cells)):
+            spread_row(cells[term, row], terms[term])
+        for y in range(CELL * row, CELL * row + CELL):
+            for x in range(np.uintp(CELL * first), np.uintp(CELL * end)):
+                usual = known[0, y, x], known[1, y, x], known[2, y, x]
+                shade = _shadiness((planes[0, y, x], planes[1, y, x], planes[2, y, x]), usual)
+                limit = terms[2, x] + np.float32(_OF_BRIGHTNESS) * np.float32(usual[0])
+                limit += shade * min(np.float32(shadow) * np.float32(usual[0]), terms[3, x])
+                novel = (
+                    terms[0, x] * np.float32(distance[y, x]) / (limit + np.float32(_OF_NOISE) * noise[y, x])
+                )
+                unusual = (
+                    terms[1, x] * np.float32(contrast[y, x]) / (limit + np.float32(_OF_SPREAD) * spread[y, x])
+                )
+                evidence[y, x] = np.int32(min(max(novel, unusual), np.float32(2 * EVEN)))
     return evidence
 
 
 @kernel
-def _resample(sample: Bytes, planes: Bytes, offset: int, free: Bytes, dice: Bytes, odds: int) -> None:
-    """Give each free pixel whose die is under `odds` the colour of the pixel `offset` further on."""
-    first, end = max(0, -offset), min(len(free), len(free) - offset)
-    allowed, threshold = free[first:end], np.uint8(odds)
-    for plane in range(3):
-        old, new = sample[plane, first:end], planes[plane, first + offset :]
-        for i in range(len(old)):
-            kept, offered = old[i], new[i]
-            old[i] = offered if (dice[i] < threshold) & (allowed[i] != 0) else kept
+def _pixels_of(cells: NDArray[np.bool_]) -> Bytes:
+    """1 on each pixel of the chosen cells."""
+    pixels = np.empty((CELL * cells.shape[0], cells.shape[1]), np.uint32)  # a cell is four bytes wide
+    for y in range(len(pixels)):
+        for x in range(cells.shape[1]):
+            pixels[y, x] = 0x01010101 * cells[y // CELL, x]
+    return pixels.view(np.uint8)
 
 
 @kernel

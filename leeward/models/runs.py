@@ -22,11 +22,11 @@ class Runs:
 
     def means(self, image: Bytes) -> Floats:
         """Each part's mean of an image of the mask's size."""
-        return _sums(self.table, len(self), image) / self.areas
+        return _means(self.table, self.areas, image)
 
     def cell_means(self, cells: Floats) -> Floats:
         """Each part's mean of a value that the pixels of a cell share."""
-        return _cell_sums(self.table, len(self), cells) / self.areas
+        return _cell_means(self.table, self.areas, cells)
 
     def paint(self, chosen: NDArray[np.bool_], mask: Mask) -> Mask:
         _paint(self.table, chosen, mask)
@@ -88,26 +88,26 @@ def _number(table: Table, reach: int) -> Floats:
 
 
 @kernel
-def _sums(table: Table, count: int, image: Bytes) -> Floats:
-    sums = np.zeros(count, np.float32)
+def _means(table: Table, areas: Floats, image: Bytes) -> Floats:
+    means = np.zeros_like(areas)
     for run in range(len(table)):
         row, total = image[table[run, 0], table[run, 1] : table[run, 2]], np.int32(0)
         for x in range(len(row)):
             total = np.int32(total + row[x])
-        sums[table[run, 3]] += total
-    return sums
+        means[table[run, 3]] += total / areas[table[run, 3]]
+    return means
 
 
 @kernel
-def _cell_sums(table: Table, count: int, cells: Floats) -> Floats:
-    sums = np.zeros(count, np.float32)
+def _cell_means(table: Table, areas: Floats, cells: Floats) -> Floats:
+    means = np.zeros_like(areas)
     for run in range(len(table)):
         row, first, end = cells[table[run, 0] // CELL], np.int64(table[run, 1]), np.int64(table[run, 2])
         total = np.float32(0)
         for cell in range(first // CELL, (end - 1) // CELL + 1):
             total += row[cell] * np.float32(min(end, CELL * cell + CELL) - max(first, CELL * cell))
-        sums[table[run, 3]] += total
-    return sums
+        means[table[run, 3]] += total / areas[table[run, 3]]
+    return means
 
 
 @kernel

@@ -1,6 +1,6 @@
 """A picture as planes of brightness and colour, at the three scales that the live stages use."""
 
-from functools import cached_property
+from functools import cache, cached_property
 
 import cv2
 import numpy as np
@@ -11,6 +11,7 @@ from leeward.models.jit import inline, kernel
 
 Bytes = NDArray[np.uint8]
 Floats = NDArray[np.float32]
+Colour = tuple[np.uint8, np.uint8, np.uint8]
 
 CELL = 4
 """Pixels along the side of a cell, the unit in which regions are judged and learning is paused."""
@@ -18,6 +19,7 @@ CELL = 4
 NEUTRAL = 128
 """The value of grey in the two colour planes."""
 
+_SHORTEST = 6 * CELL  # pixels; OpenCV would take a smaller grid of cells for a scalar
 _TO_BGR = np.array([[1, 4 / 3, 0], [1, -4 / 3 * 29 / 150, -4 / 3 * 77 / 150], [1, 0, 4 / 3]])
 
 
@@ -32,11 +34,11 @@ class View:
 
     @cached_property
     def half(self) -> Bytes:
-        return halve(self.planes)
+        return _halve_planes(self.planes)
 
     @cached_property
     def cells(self) -> Bytes:
-        return halve(self.half)
+        return _halve_planes(self.half)
 
     def picture(self) -> Picture:
         """The planes as BGR again."""
@@ -46,23 +48,62 @@ class View:
 
 def whole_cells(image: NDArray[np.generic]) -> np.ndarray:
     """The image with its last row and column repeated until cells cover it exactly."""
-    below, beside = -image.shape[0] % CELL, -image.shape[1] % CELL
+    below, beside = (max(-side % CELL, _SHORTEST - side) for side in image.shape[:2])
     if not below and not beside:
         return image
     return cv2.copyMakeBorder(np.asarray(image), 0, below, 0, beside, cv2.BORDER_REPLICATE)
 
 
-def halve(planes: Bytes) -> Bytes:
-    """The mean of each 2x2 square of one plane or of a stack of planes."""
-    *stack, height, width = planes.shape
-    small = cv2.resize(planes.reshape(-1, width), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    return np.asarray(small, np.uint8).reshape(*stack, height // 2, width // 2)
+@kernel
+def halve(plane: Bytes) -> Bytes:
+    """The rounded mean of each 2x2 square."""
+    small = np.empty((plane.shape[0] // 2, plane.shape[1] // 2), np.uint8)
+    pairs = plane.view(np.uint16)
+    for y in range(small.shape[0]):
+        for x in range(small.shape[1]):
+            upper, lower = pairs[2 * y, x], pairs[2 * y + 1, x]
+            small[y, x] = np.uint16((upper & 255) + (upper >> 8) + (lower & 255) + (lower >> 8) + 2) >> 2
+    return small
+
+
+@kernel
+def cell_means(plane: Bytes) -> Bytes:
+    return halve(halve(plane))
+
+
+@kernel
+def _halve_planes(planes: Bytes) -> Bytes:
+    count, height, width = planes.shape
+    return halve(planes.reshape(count * height, width)).reshape(count, height // 2, width // 2)
+
+
+@cache
+def square(side: int) -> Bytes:
+    """A structuring element."""
+    return np.ones((side, side), np.uint8)
+
+
+@inline
+def ramp(value: float, zero: float, one: float) -> np.float32:
+    """0 at or beyond `zero`, 1 at or beyond `one`, and a straight line between."""
+    return min(
+        max((np.float32(value) - np.float32(zero)) * np.float32(1 / (one - zero)), np.float32(0)),
+        np.float32(1),
+    )
 
 
 @inline
 def gap(a: np.uint8, b: np.uint8) -> np.uint8:
     """|a - b|, without leaving bytes, of which a vector holds most."""
     return np.uint8(max(a, b) - min(a, b))
+
+
+@inline
+def colour_distance(a: Colour, b: Colour) -> np.uint8:
+    """The sum of the three gaps, up to 255."""
+    total = gap(a[0], b[0])
+    total = np.uint8(total + min(gap(a[1], b[1]), np.uint8(255 - total)))
+    return np.uint8(total + min(gap(a[2], b[2]), np.uint8(255 - total)))
 
 
 @kernel

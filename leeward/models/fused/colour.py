@@ -9,6 +9,9 @@ from leeward.models.fccv.clustering import fuzzy_c_means, memberships
 from leeward.models.jit import inline, kernel
 from leeward.models.view import NEUTRAL, Bytes, Floats, View, window_means
 
+Counts = NDArray[np.uint16]
+"""Each cell's histogram in turn, end to end."""
+
 _CLUSTERS = 16
 _FUZZINESS = 1.5
 _LEVELS = 32  # of each plane in the table
@@ -19,24 +22,23 @@ _LEAST = 1e-6  # added to each value learned, so that none decays to a denormal 
 
 
 class FuzzyColour:
-    floor = 0.03
-    """A distance that is small whatever the cell."""
+    floor = 0.02
 
     def __init__(self, view: View) -> None:
         self._seen = self._describe(view)
-        self._usual, self._deviation = self._seen.copy(), np.zeros_like(self._seen)
+        self._usual, self._deviation = self._seen.astype(np.float32), np.zeros(self._seen.shape, np.float32)
+        self._envelope = self._seen.copy()
 
     def distances(self, view: View) -> Floats:
         self._seen = self._describe(view)
-        return _outside(self._seen, self._usual, self._deviation, _LEEWAY)
+        return _outside(self._seen, self._envelope)
 
     def learn(self, rates: Floats) -> None:
-        _blend_deviation(self._deviation, self._usual, self._seen, rates)
-        _blend(self._usual, self._seen, rates)
+        _follow(self._usual, self._deviation, self._seen, rates, self._envelope)
 
     @staticmethod
-    def _describe(view: View) -> Floats:
-        return window_means(_histograms(view.half, membership_table()), 4.0 * _WHOLE).reshape(_CLUSTERS, -1)
+    def _describe(view: View) -> Counts:
+        return _window_histograms(_cell_histograms(view.half, membership_table()))
 
 
 class MeanColour:
@@ -51,7 +53,7 @@ class MeanColour:
         return np.asarray(np.abs(self._seen - self._usual).sum(axis=0))
 
     def learn(self, rates: Floats) -> None:
-        _blend(self._usual, self._seen, rates)
+        self._usual += rates * (self._seen + _LEAST - self._usual)
 
     @staticmethod
     def _describe(view: View) -> Floats:
@@ -81,49 +83,68 @@ def _colour_level(value: np.uint8) -> np.uint8:
 
 
 @kernel
-def _histograms(half: Bytes, table: NDArray[np.uint64]) -> Bytes:
-    """(clusters, rows, columns): the memberships summed over each 2x2 square of (3, height, width)."""
-    rows, columns = half.shape[1] // 2, half.shape[2] // 2
-    histograms = np.empty((_CLUSTERS, rows, columns), np.uint8)
+def _cell_histograms(half: Bytes, table: NDArray[np.uint64]) -> Bytes:
+    """(rows, columns * clusters): the memberships summed over each 2x2 square of (3, height, width)."""
+    rows, columns, words = half.shape[1] // 2, half.shape[2] // 2, _CLUSTERS // 8
+    packed, shares = np.empty((rows, columns * words), np.uint64), table.ravel()
     codes = np.empty((2, 2 * columns), np.uint16)
-    packed = np.empty((columns, _CLUSTERS // 8), np.uint64)
-    unpacked = packed.view(np.uint8)
     for row in range(rows):
         for down in range(2):
-            luma, blue, red = half[0, 2 * row + down], half[1, 2 * row + down], half[2, 2 * row + down]
+            y = 2 * row + down
             for x in range(2 * columns):
-                codes[down, x] = (luma[x] >> 3 << 10) | (_colour_level(blue[x]) << 5) | _colour_level(red[x])
+                colour = (_colour_level(half[1, y, x]) << 5) | _colour_level(half[2, y, x])
+                codes[down, x] = words * ((half[0, y, x] >> 3 << 10) | colour)
         for x in range(columns):
             a, b, c, d = codes[0, 2 * x], codes[0, 2 * x + 1], codes[1, 2 * x], codes[1, 2 * x + 1]
-            for word in range(_CLUSTERS // 8):
-                packed[x, word] = table[a, word] + table[b, word] + table[c, word] + table[d, word]
+            for word in range(words):
+                packed[row, words * x + word] = (
+                    shares[a + word] + shares[b + word] + shares[c + word] + shares[d + word]
+                )
+    return packed.view(np.uint8)
+
+
+@kernel
+def _window_histograms(cells: Bytes) -> Counts:
+    """Sum the histograms of the 3x3 cells around each. Edges are repeated."""
+    rows, width = cells.shape
+    windows, sums = np.empty((rows, width), np.uint16), np.empty(width + 2 * _CLUSTERS, np.uint16)
+    for y in range(rows):
+        above, below = cells[max(y - 1, 0)], cells[min(y + 1, rows - 1)]
+        for i in range(width):
+            sums[_CLUSTERS + i] = above[i] + cells[y, i] + below[i]
+        for i in range(_CLUSTERS):
+            sums[i], sums[width + _CLUSTERS + i] = sums[_CLUSTERS + i], sums[width + i]
+        for i in range(width):
+            windows[y, i] = sums[i] + sums[_CLUSTERS + i] + sums[2 * _CLUSTERS + i]
+    return windows.ravel()
+
+
+@kernel
+def _outside(seen: Counts, envelope: Counts) -> Floats:
+    """One less the intersection of each cell's histogram with its envelope."""
+    excess = np.empty_like(seen)
+    for i in range(len(seen)):
+        excess[i] = seen[i] - min(seen[i], envelope[i])
+    fours, shares = excess.view(np.uint64), np.empty(len(seen) // _CLUSTERS, np.float32)
+    for cell in range(len(shares)):
+        bins = fours[4 * cell] + fours[4 * cell + 1] + fours[4 * cell + 2] + fours[4 * cell + 3]
+        total = (bins * np.uint64(0x0001_0001_0001_0001)) >> np.uint64(48)  # the sum of its four quarters
+        shares[cell] = np.float32(np.int32(total)) * np.float32(1 / (9 * 4 * _WHOLE))
+    return shares
+
+
+@kernel
+def _follow(usual: Floats, deviation: Floats, seen: Counts, rates: Floats, envelope: Counts) -> None:
+    """Update each bin's running mean and deviation, and the envelope that they make.
+
+    A rate of 1 replaces the histogram, which says nothing of how it varies.
+    """
+    for cell in range(len(rates)):
+        rate, varying = rates[cell], rates[cell] * np.float32(rates[cell] < 1)
         for cluster in range(_CLUSTERS):
-            for x in range(columns):
-                histograms[cluster, row, x] = unpacked[x, cluster]
-    return histograms
-
-
-@kernel
-def _outside(seen: Floats, usual: Floats, deviation: Floats, leeway: float) -> Floats:
-    """What is left of each of (bins, cells) once it is intersected with its usual histogram plus leeway."""
-    left = np.zeros(seen.shape[1], np.float32)
-    for b in range(len(seen)):
-        for i in range(len(left)):
-            left[i] += max(np.float32(0), seen[b, i] - usual[b, i] - np.float32(leeway) * deviation[b, i])
-    return left
-
-
-@kernel
-def _blend(usual: Floats, seen: Floats, rates: Floats) -> None:
-    for b in range(len(usual)):
-        for i in range(len(rates)):
-            usual[b, i] += rates[i] * (seen[b, i] + np.float32(_LEAST) - usual[b, i])
-
-
-@kernel
-def _blend_deviation(deviation: Floats, usual: Floats, seen: Floats, rates: Floats) -> None:
-    """A rate of 1 replaces the histogram, which says nothing of how it varies."""
-    for b in range(len(usual)):
-        for i in range(len(rates)):
-            rate = rates[i] if rates[i] < 1 else np.float32(0)
-            deviation[b, i] += rate * (abs(seen[b, i] - usual[b, i]) + np.float32(_LEAST) - deviation[b, i])
+            i = cell * _CLUSTERS + cluster
+            error = np.float32(seen[i]) + np.float32(_LEAST) - usual[i]
+            usual[i] += rate * error
+            deviation[i] += varying * (abs(error) + np.float32(_LEAST) - deviation[i])
+    for i in range(len(seen)):
+        envelope[i] = np.int32(usual[i] + np.float32(_LEEWAY) * deviation[i] + np.float32(0.5))

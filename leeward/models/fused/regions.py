@@ -1,57 +1,84 @@
 """The region level: each descriptor's distance as a multiple of what is usual for that cell."""
 
+from typing import Protocol
+
 import numpy as np
 
+from leeward.models.covariance.distance import logarithm
 from leeward.models.fused.colour import FuzzyColour, MeanColour
 from leeward.models.fused.parameters import FusedParameters
 from leeward.models.fused.texture import Texture
+from leeward.models.jit import kernel
 from leeward.models.learning import Lesson, follow_quantile
 from leeward.models.view import Floats, View
 
-_Q = 0.7
-_QL = 0.2
-_CL = 2.0
-_LEAK = 0.05
-_WMAX = 2.0
-_TR = 2.0
-_ZMIN = 0.5
-_ZMAX = 16.0
+# A cell's usual distance is the lesser of a high quantile and a multiple of a low one. The low one keeps
+# a busy road, which is either empty or not, from passing for foliage, which is never quite still.
+_HIGH, _LOW, _TIMES_LOW = 0.7, 0.2, 2.0
+_UNDER_OBJECT = 0.05  # pace of the quantiles there, so that a place that has turned restless is learned
+_LEAST_SAY, _MOST_SAY = 0.5, 16.0  # bounds on one descriptor's multiple, so that none decides alone
+_EAGERNESS = 2.0  # a cell learns at its rate over its score, but at most this many times its rate
+_FASTEST = 0.9  # a rate of 1 is kept for adoption
+_UNJUDGED = 4.0  # the score of every cell if there is no descriptor
+
+
+class Descriptor(Protocol):
+    """Arrays have one value for each cell, in reading order."""
+
+    floor: float
+    """A distance that is small whatever the cell."""
+
+    def distances(self, view: View) -> Floats: ...
+
+    def learn(self, rates: Floats) -> None:
+        """Move the background towards the last view. A rate of 1 replaces it."""
 
 
 class FusedRegions:
     def __init__(self, view: View, parameters: FusedParameters) -> None:
-        p = parameters
-        weights = {
-            Texture: p.covariance_weight,
-            FuzzyColour: p.fuzzy_colour_weight,
-            MeanColour: p.mean_colour_weight,
-        }
-        self._memory = p.memory
-        self._shape = view.cells.shape[1:]
-        self._descriptors = [kind(view) for kind, weight in weights.items() if weight]
-        self._weights = np.array([w / sum(weights.values()) for w in weights.values() if w], np.float32)
-        self._floors = np.array([d.floor for d in self._descriptors], np.float32)[:, None]
-        self._high = self._low = None
+        kinds = Texture, FuzzyColour, MeanColour
+        weights = parameters.covariance_weight, parameters.fuzzy_colour_weight, parameters.mean_colour_weight
+        self._descriptors: list[Descriptor] = [k(view) for k, w in zip(kinds, weights, strict=True) if w]
+        self._weights = np.array([weight / sum(weights) for weight in weights if weight], np.float32)
+        self._floors = np.array([descriptor.floor for descriptor in self._descriptors], np.float32)[:, None]
+        self._memory = parameters.memory
+        self._scores = np.full(view.cells.shape[1:], _UNJUDGED, np.float32)
+        self._distances, self._high, self._low, self._usual = np.zeros(
+            (4, len(self._weights), self._scores.size), np.float32
+        )
+        self._first = True
 
     def score(self, view: View) -> Floats:
-        self._distances = np.stack([d.distances(view) for d in self._descriptors])
-        if self._high is None:
-            self._high, self._low = self._distances.copy(), self._distances.copy()
-            self._scale = 1 / (self._high + self._floors)
-        self.z3 = self._distances * self._scale
-        self._z = np.exp(self._weights @ np.log(self.z3.clip(_ZMIN, _ZMAX)))
-        return self._z.reshape(self._shape)
+        for row, descriptor in enumerate(self._descriptors):
+            self._distances[row] = descriptor.distances(view)
+        if self._first:
+            self._high[:] = self._low[:] = self._distances
+            self._usual, self._first = self._distances + self._floors, False
+        if self._descriptors:
+            np.exp(_log_scores(self._distances, self._usual, self._weights), out=self._scores.ravel())
+        return self._scores
 
     def learn(self, lesson: Lesson) -> None:
         free = lesson.free.ravel()
-        rates = np.minimum(0.9, free * lesson.rate(self._memory / _TR) * np.minimum(_WMAX, 1 / self._z))
+        eagerness = np.minimum(1 / self._scores.ravel(), _EAGERNESS)
+        rates = np.minimum(free * lesson.rate(self._memory / 2) * eagerness, _FASTEST)
         if lesson.adopted is not None:
             rates[lesson.adopted.ravel()] = 1
-        paces, step = np.maximum(free, _LEAK), lesson.step(self._memory)
-        for d, distances, high, low in zip(
-            self._descriptors, self._distances, self._high, self._low, strict=True
-        ):
-            d.learn(rates)
-            follow_quantile(high, distances, paces, step, _Q, d.floor / 2)
-            follow_quantile(low, distances, paces, step, _QL, d.floor / 2)
-        self._scale = 1 / (np.minimum(self._high, _CL * self._low) + self._floors)
+        paces, step = np.maximum(free, _UNDER_OBJECT), lesson.step(self._memory)
+        for row, descriptor in enumerate(self._descriptors):
+            descriptor.learn(rates)
+            follow_quantile(self._high[row], self._distances[row], paces, step, _HIGH, descriptor.floor / 2)
+            follow_quantile(self._low[row], self._distances[row], paces, step, _LOW, descriptor.floor / 2)
+        self._usual = np.minimum(self._high, _TIMES_LOW * self._low) + self._floors
+
+
+@kernel
+def _log_scores(distances: Floats, usual: Floats, weights: Floats) -> Floats:
+    """The logarithm of the weighted geometric mean, over (descriptors, cells), of distance over usual."""
+    sums = np.zeros(distances.shape[1], np.float32)
+    for row in range(len(weights)):
+        weight = weights[row]
+        for i in range(len(sums)):
+            multiple = max(distances[row, i] / usual[row, i], np.float32(_LEAST_SAY))
+            sums[i] += weight * logarithm(min(multiple, np.float32(_MOST_SAY)))
+    return sums

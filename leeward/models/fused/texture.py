@@ -1,5 +1,7 @@
 """The covariance descriptor of each cell's window, against a running mean of it."""
 
+import math
+
 import cv2
 import numpy as np
 
@@ -8,9 +10,8 @@ from leeward.models.covariance.descriptor import window_covariances
 from leeward.models.covariance.distance import ENTRIES, LANES, quadrature, squared_distances
 from leeward.models.covariance.features import pixel_features
 from leeward.models.jit import kernel
-from leeward.models.view import Floats, View
+from leeward.models.view import CELL, Floats, View, square
 
-_STRIDE = 2
 _WINDOW = 7  # pixels of the half-size picture
 _TOLERANCE = 3  # grey levels by which a neighbour must be brighter to set a bit of the binary pattern
 _RIDGE = np.array(
@@ -22,39 +23,34 @@ _LEAST = 1e-6  # added to each entry learned, so that none decays to a denormal 
 
 
 class Texture:
+    """Windows lie two cells apart: texture changes slowly across a picture, and is costly to describe."""
+
     floor = 0.17
-    """A distance that is small whatever the cell."""
 
     def __init__(self, view: View) -> None:
-        self._shape = view.cells.shape[1:]
-        self._grid = tuple(-(-n // _STRIDE) for n in self._shape)
-        self._cells = self._grid[0] * self._grid[1]
-        self._seen = aligned_zeros((-(-self._cells // LANES), ENTRIES * LANES), np.float32)
+        self._rows, self._columns = view.cells.shape[1:]
+        self._grid = (self._rows + 1) // 2, (self._columns + 1) // 2
+        self._seen = aligned_zeros((-(-math.prod(self._grid) // LANES), ENTRIES * LANES), np.float32)
         self._usual = aligned_zeros(self._seen.shape, np.float32)
         self._describe(view)
         self._usual[:] = self._seen
 
     def distances(self, view: View) -> Floats:
         self._describe(view)
-        coarse = _distances(self._seen, self._usual, _RULE)[: self._cells].reshape(self._grid)
-        return cv2.resize(coarse, self._shape[::-1]).ravel()
+        coarse = _distances(self._seen, self._usual, _RULE)[: math.prod(self._grid)].reshape(self._grid)
+        return np.asarray(cv2.resize(coarse, (self._columns, self._rows)), np.float32).ravel()
 
     def learn(self, rates: Floats) -> None:
-        rates = rates.reshape(self._shape)
-        _blend(
-            self._usual,
-            self._seen,
-            np.maximum(
-                cv2.resize(rates, self._grid[::-1], interpolation=cv2.INTER_AREA),
-                cv2.dilate(rates, None)[::_STRIDE, ::_STRIDE] == 1,
-            ).ravel(),
-        )
+        cells = rates.reshape(self._rows, self._columns)
+        means = np.asarray(cv2.resize(cells, self._grid[::-1], interpolation=cv2.INTER_AREA), np.float32)
+        means[cv2.dilate(cells, square(3))[::2, ::2] == 1] = 1
+        _blend(self._usual, self._seen, means.ravel())
 
     def _describe(self, view: View) -> None:
-        before, after = _WINDOW // 2 + 2 - _STRIDE, _WINDOW // 2 + _STRIDE - 1
+        before, after = _WINDOW // 2, _WINDOW // 2 + 1
         luma = cv2.copyMakeBorder(view.half[0], before, after, before, after, cv2.BORDER_REFLECT)
         features = pixel_features(np.asarray(luma, np.uint8), _TOLERANCE)
-        window_covariances(features, _WINDOW, _WINDOW, 2 * _STRIDE, _RIDGE, self._seen)
+        window_covariances(features, _WINDOW, _WINDOW, CELL, _RIDGE, self._seen)
 
 
 @kernel
