@@ -12,7 +12,8 @@ from leeward.motion.trail import Trail
 
 MIN_HITS = 3  # sightings; an insect or a snowflake has one or two
 MIN_AGE = 0.28  # seconds
-FAINT_AGE = 0.7  # the same for what is faint, or no larger than the clutter in its place
+FAINT_AGE = 0.7  # the same for what is faint, or not much larger than the clutter in its place
+CLUTTERED_AGE = 2.0  # and for what is small and of the clutter's size, where chance makes chains
 STEADY = 0.7  # the share of frames in which it must have been seen
 MEMORY = 0.3  # seconds over which evidence is averaged
 LONG_MEMORY = 1.5  # seconds; what has been only light for so long does not turn solid in a moment
@@ -84,7 +85,8 @@ class Candidate(Trail):
                 return False
         usual = ABOVE_CLUTTER * clutter / blob.area
         if self._novel < NOVEL or min(self._novel, blob.novel) < usual:
-            return self._novel > FAINT and age > FAINT_AGE and self._has_gone(2 * far, 2 * MIN_HITS)
+            patience = CLUTTERED_AGE if blob.area < 2 * min(clutter, LARGE * self._side**2) else FAINT_AGE
+            return self._novel > FAINT and age > patience and self._has_gone(2 * far, 2 * MIN_HITS)
         near = far if self._foreign > PLAIN else max(far, GUST * self._side)
         if self._has_gone(2 * near, MIN_HITS) or self._has_gone(near, MIN_HITS + 1):
             return True
