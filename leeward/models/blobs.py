@@ -31,12 +31,16 @@ _COMMON_UNREST = 6.0  # stands in when surroundings are not measured
 _IF_MOTIONLESS = 0.3
 _IF_SOFT = 0.6
 _IF_SEE_THROUGH = 0.7
+_IF_STREAK = 0.5  # which is what an edge that has shifted leaves, or a raindrop
+_THIN, _THICK = 2.0, 3.5  # area over the length of the outline
+_COMPACT, _STRETCHED = 30.0, 50.0  # the square of that length over area
 _SOFT, _SHARP = 0.4, 0.7  # the step across an outline, as a share of the contrast inside it
 _OPAQUE, _SEE_THROUGH = 0.4, 0.8  # correlation with the background's texture
 # It also falls as the root of contrast, below a clear contrast that grows with unrest.
 _CLEAR, _CLEAR_FOR_UNREST, _ALWAYS_CLEAR = 20.0, 8.0, 70.0
 
 _MOVED = 12  # grey levels between frames
+_NOISE_TO_MOVE = 4.0  # or this times the mean change of a quiet row
 _STILL, _SETTLED, _LIVELY = 0.015, 0.1, 0.4  # shares of a blob's pixels that moved
 _GHOST = 0.6  # the step across its outline in the picture, as a share of that in the background
 _FAINT_GHOST, _WAIT = 1.1, 1.0  # the same for a blob that is quite still, once it is so many seconds old
@@ -85,12 +89,13 @@ class _Traits(NamedTuple):
 
 def judge(blobs: Runs, sighting: Sighting, parameters: LiveParameters) -> Verdict:
     view, background = sighting.view, sighting.background
+    luma, last = view.planes[0], sighting.last_view.planes[0]
     wariness = np.float32(1 + _YOUNG / max(sighting.age, 0.1))
     traits = _Traits(
         area=blobs.areas,
         score=blobs.cell_means(sighting.scores),
         contrast=blobs.means(sighting.contrast),
-        moving=_moving(blobs.table, blobs.areas, view.planes[0], sighting.last_view.planes[0]),
+        moving=_moving(blobs.table, blobs.areas, luma, last, _least_move(luma, last)),
         seen_before=blobs.means(sighting.last_mask),
         age=blobs.cell_means(sighting.covered),
         unrest=_unrest(
@@ -113,12 +118,15 @@ def _convincing(traits: _Traits, edges: Floats, by_outline: bool, by_surrounding
         contrast, moving = traits.contrast[blob], traits.moving[blob]
         unrest = traits.unrest[blob] if by_surroundings else _COMMON_UNREST
         clear = min(_CLEAR + _CLEAR_FOR_UNREST * unrest, _ALWAYS_CLEAR)
-        score = traits.score[blob] * min(1.0, contrast / clear) ** 0.5
+        score = traits.score[blob] * min(1.0, float(contrast / clear)) ** 0.5
         score *= 1 - _IF_MOTIONLESS * ramp(moving, _SETTLED, 0)
         if by_outline:
             softness = ramp(edges[outlines.NEW, blob] / (contrast + 1), _SHARP, _SOFT)
             score *= 1 - _IF_SOFT * softness * ramp(moving, _LIVELY, _SETTLED)
             score *= 1 - _IF_SEE_THROUGH * ramp(traits.texture_kept[blob], _OPAQUE, _SEE_THROUGH)
+            thickness = traits.area[blob] / (edges[outlines.LENGTH, blob] + 1)
+            stretch = edges[outlines.LENGTH, blob] / thickness
+            score *= 1 - _IF_STREAK * ramp(thickness, _THICK, _THIN) * ramp(stretch, _COMPACT, _STRETCHED)
         bound = _AT_MOST + (_AT_MOST_IF_LARGE - _AT_MOST) * ramp(traits.area[blob], 0, _LARGE)
         needed = min(_IN_CALM + _FOR_UNREST * unrest, bound)
         if traits.seen_before[blob] > 255 / 3:
@@ -148,14 +156,27 @@ def _adopted(
 
 
 @kernel
-def _moving(table: Table, areas: Floats, luma: Bytes, last: Bytes) -> Floats:
-    """The share of each blob's pixels that changed since the last frame."""
+def _least_move(luma: Bytes, last: Bytes) -> int:
+    """The change between frames that noise does not explain, going by the quietest of some rows."""
+    quietest = 255.0
+    for y in range(CELL, len(luma), 2 * CELL):
+        total = np.int32(0)
+        for x in range(luma.shape[1]):
+            total = np.int32(total + gap(luma[y, x], last[y, x]))
+        if total:  # a black bar has no noise
+            quietest = min(quietest, float(total) / luma.shape[1])
+    return _MOVED if quietest == 255 else min(max(_MOVED, int(_NOISE_TO_MOVE * quietest)), 4 * _MOVED)
+
+
+@kernel
+def _moving(table: Table, areas: Floats, luma: Bytes, last: Bytes, least: int) -> Floats:
+    """The share of each blob's pixels that changed by more than `least` since the last frame."""
     shares = np.zeros_like(areas)
     for run in range(len(table)):
         y, first, end, blob = table[run, 0], table[run, 1], table[run, 2], table[run, 3]
         now, before, moved = luma[y, first:end], last[y, first:end], np.int32(0)
         for x in range(len(now)):
-            moved = np.int32(moved + (gap(now[x], before[x]) > _MOVED))
+            moved = np.int32(moved + (gap(now[x], before[x]) > np.uint8(least)))
         shares[blob] += moved / areas[blob]
     return shares
 
@@ -184,5 +205,5 @@ def _unrest(table: Table, areas: Floats, contrast: Bytes, occupied: Bytes) -> Fl
                     np.int32(total + levels[x] * (taken[x] == 0)),
                     np.int32(count + (taken[x] == 0)),
                 )
-        unrest[blob] = total / max(count, 1)
+        unrest[blob] = total / max(int(count), 1)
     return unrest

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from leeward.arrays import Mask
 from leeward.models.jit import kernel
 from leeward.models.pixels import EVEN
-from leeward.models.runs import Runs, Table
+from leeward.models.runs import Runs, Table, signed
 from leeward.models.view import Bytes
 
 _POOL = 5  # pixels along the side of the square whose evidence is averaged
@@ -33,7 +33,7 @@ def fill_holes(mask: Mask, contrast: Bytes) -> None:
 def trim(table: Table, contrast: Bytes) -> None:
     """Drop up to two pixels of blur from each end of each run, unless the picture ends there."""
     for run in range(len(table)):
-        row, first, end = contrast[table[run, 0]], np.int64(table[run, 1]), np.int64(table[run, 2])
+        row, first, end = contrast[table[run, 0]], signed(table[run, 1]), signed(table[run, 2])
         for _ in range(2):
             if end - first > 4:
                 first += first > 0 and row[first] < _HALO * row[first + 2]

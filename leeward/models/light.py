@@ -78,7 +78,7 @@ def _median(values: Floats) -> Floats:
 
 
 def _shrunk(values: Floats, by: float) -> Floats:
-    return values - values.clip(-by, by)
+    return np.asarray(values - values.clip(-by, by))
 
 
 @kernel

@@ -168,7 +168,7 @@ def _cover(covered: Floats, occupied: Bytes, elapsed: float, longest: float) -> 
         for x in range(covered.shape[1]):
             covered[y, x] = max(covered[y, x] + (more if occupied[y, x] else less), np.float32(0))
             paused[0, y, x] = (occupied[y, x] != 0) & (covered[y, x] < np.float32(longest))
-    free = window_means(paused, 1.0)[0]
+    free: Floats = window_means(paused, 1.0)[0]
     for y in range(covered.shape[0]):
         for x in range(covered.shape[1]):
             free[y, x] = free[y, x] == 0

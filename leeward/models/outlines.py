@@ -4,7 +4,7 @@ import numpy as np
 
 from leeward.arrays import Mask
 from leeward.models.jit import inline, kernel
-from leeward.models.runs import Runs, Table
+from leeward.models.runs import Runs, Table, signed
 from leeward.models.view import Bytes, Floats, View
 
 _STEP = 2  # pixels to either side of an outline between which its edge is measured
@@ -12,12 +12,12 @@ _SIDES = ((0, 1), (0, -1), (1, 0), (-1, 0))
 _GRAIN = 4.0  # grey levels of gradient that are put down to noise
 
 
-SEEN, KNOWN, NEW = range(3)
-"""Rows of `edges`: in the picture, in the background, and in their difference."""
+SEEN, KNOWN, NEW, LENGTH = range(4)
+"""Rows of `edges`: the step in the picture, in the background and in their difference, and the length."""
 
 
 def edges(blobs: Runs, mask: Mask, view: View, background: View) -> Floats:
-    """(3, blobs): the mean step across each blob's outline, in levels of brightness plus colour.
+    """(4, blobs): the mean step across each blob's outline, in levels of brightness plus colour.
 
     A blob that fills the picture has no outline, and counts as having a sharp, new one.
     """
@@ -39,7 +39,7 @@ def _edges(table: Table, count: int, mask: Mask, planes: Bytes, known: Bytes) ->
     height, width = mask.shape
     sums = np.zeros((4, count), np.float32)
     for run in range(len(table)):
-        y, first, end = np.int64(table[run, 0]), np.int64(table[run, 1]), np.int64(table[run, 2])
+        y, first, end = signed(table[run, 0]), signed(table[run, 1]), signed(table[run, 2])
         length = in_picture = in_background = in_difference = 0
         for down, across in _SIDES:
             beyond, outer_y, inner_y = (
@@ -53,8 +53,8 @@ def _edges(table: Table, count: int, mask: Mask, planes: Bytes, known: Bytes) ->
                 outer_x, inner_x = _within(x + _STEP * across, width), _within(x - _STEP * across, width)
                 length += 1
                 for plane in range(3):
-                    a = np.int64(planes[plane, inner_y, inner_x]) - np.int64(planes[plane, outer_y, outer_x])
-                    b = np.int64(known[plane, inner_y, inner_x]) - np.int64(known[plane, outer_y, outer_x])
+                    a = signed(planes[plane, inner_y, inner_x]) - signed(planes[plane, outer_y, outer_x])
+                    b = signed(known[plane, inner_y, inner_x]) - signed(known[plane, outer_y, outer_x])
                     in_picture += abs(a)
                     in_background += abs(b)
                     in_difference += abs(a - b)
@@ -62,8 +62,10 @@ def _edges(table: Table, count: int, mask: Mask, planes: Bytes, known: Bytes) ->
             sums[row, table[run, 3]] += total
     for blob in range(count):
         for row in range(3):
-            sums[row, blob] = sums[row, blob] / sums[3, blob] if sums[3, blob] else 255 * (row != KNOWN)
-    return sums[:3]
+            sums[row, blob] = (
+                sums[row, blob] / sums[LENGTH, blob] if sums[LENGTH, blob] else 255 * (row != KNOWN)
+            )
+    return sums
 
 
 @kernel
@@ -76,7 +78,7 @@ def _correlations(table: Table, count: int, luma: Bytes, known: Bytes) -> Floats
     sums = np.zeros((3, count), np.float32)
     grain = np.float32(_GRAIN)
     for run in range(len(table)):
-        y, left, end = np.int64(table[run, 0]), max(np.int64(table[run, 1]) - 1, 0), np.int64(table[run, 2])
+        y, left, end = signed(table[run, 0]), max(signed(table[run, 1]) - 1, 0), signed(table[run, 2])
         if y % 2:
             continue
         above, below = max(y - 1, 0), min(y + 1, height - 1)
@@ -103,4 +105,4 @@ def _correlations(table: Table, count: int, luma: Bytes, known: Bytes) -> Floats
             sums[row, table[run, 3]] += total
     for blob in range(count):
         sums[0, blob] /= np.sqrt(sums[1, blob] * sums[2, blob] + 1)
-    return sums[0]
+    return sums.ravel()[:count]

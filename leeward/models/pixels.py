@@ -70,7 +70,8 @@ class Pixels:
         wanted = _pixels_of(suspect)
         _contrast(view.planes.reshape(3, -1), known.reshape(3, -1), self.contrast.ravel(), wanted.ravel())
         distance = self._samples.distances(view.planes, wanted)
-        nearby = window_means(cv2.dilate(cell_means(distance), square(_NEARBY))[None], 1.0)[0]
+        greatest = np.asarray(cv2.dilate(cell_means(distance), square(_NEARBY)), np.uint8)
+        nearby = window_means(greatest[None], 1.0)[0]
         cells = _cell_terms(scores, keenness, nearby)
         shadow = _OF_SHADOW if self._parameters.shadows else 0.0
         return _weigh(

@@ -33,6 +33,12 @@ class Runs:
         return mask
 
 
+@inline
+def signed(value: np.unsignedinteger) -> int:
+    """Numba keeps a sum of unsigned numbers unsigned, and `int` does not change that."""
+    return int(np.int64(value))
+
+
 @kernel
 def _find(mask: Mask, value: int) -> Table:
     height, width = mask.shape
@@ -67,7 +73,7 @@ def _number(table: Table, reach: int) -> Floats:
     above = 0
     for run in range(len(table)):
         parents[run] = run
-        y, first, end = np.int64(table[run, 0]), np.int64(table[run, 1]), np.int64(table[run, 2])
+        y, first, end = signed(table[run, 0]), signed(table[run, 1]), signed(table[run, 2])
         while table[above, 0] < y - 1 or (table[above, 0] < y and table[above, 2] + reach <= first):
             above += 1
         other = above
@@ -102,7 +108,7 @@ def _means(table: Table, areas: Floats, image: Bytes) -> Floats:
 def _cell_means(table: Table, areas: Floats, cells: Floats) -> Floats:
     means = np.zeros_like(areas)
     for run in range(len(table)):
-        row, first, end = cells[table[run, 0] // CELL], np.int64(table[run, 1]), np.int64(table[run, 2])
+        row, first, end = cells[table[run, 0] // CELL], signed(table[run, 1]), signed(table[run, 2])
         total = np.float32(0)
         for cell in range(first // CELL, (end - 1) // CELL + 1):
             total += row[cell] * np.float32(min(end, CELL * cell + CELL) - max(first, CELL * cell))

@@ -51,7 +51,7 @@ def _any(flags: Bytes, start: int) -> bool:
     found = np.uint8(0)
     for i in range(_BLOCK):
         found = max(found, flags[start + i])
-    return found != 0
+    return bool(found)
 
 
 @kernel

@@ -84,7 +84,7 @@ class Stirring:
 
 def _around(difference: Bytes, side: int) -> Floats:
     """The mean, less noise, over a square of cells around each cell."""
-    signal = halve(np.asarray(cv2.subtract(difference, np.float64([_GRAIN])), np.uint8))
+    signal = halve(np.asarray(cv2.subtract(difference, np.array([_GRAIN], float)), np.uint8))
     return np.asarray(cv2.boxFilter(signal, cv2.CV_32F, (side, side)), np.float32)
 
 

@@ -84,7 +84,7 @@ def square(side: int) -> Bytes:
 
 
 @inline
-def ramp(value: float, zero: float, one: float) -> np.float32:
+def ramp(value: float | np.floating, zero: float, one: float) -> np.float32:
     """0 at or beyond `zero`, 1 at or beyond `one`, and a straight line between."""
     return min(
         max((np.float32(value) - np.float32(zero)) * np.float32(1 / (one - zero)), np.float32(0)),

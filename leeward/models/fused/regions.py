@@ -1,5 +1,6 @@
 """The region level: each descriptor's distance as a multiple of what is usual for that cell."""
 
+from collections.abc import Callable
 from typing import Protocol
 
 import numpy as np
@@ -36,9 +37,9 @@ class Descriptor(Protocol):
 
 class FusedRegions:
     def __init__(self, view: View, parameters: FusedParameters) -> None:
-        kinds = Texture, FuzzyColour, MeanColour
+        kinds: tuple[Callable[[View], Descriptor], ...] = Texture, FuzzyColour, MeanColour
         weights = parameters.covariance_weight, parameters.fuzzy_colour_weight, parameters.mean_colour_weight
-        self._descriptors: list[Descriptor] = [k(view) for k, w in zip(kinds, weights, strict=True) if w]
+        self._descriptors = [kind(view) for kind, weight in zip(kinds, weights, strict=True) if weight]
         self._weights = np.array([weight / sum(weights) for weight in weights if weight], np.float32)
         self._floors = np.array([descriptor.floor for descriptor in self._descriptors], np.float32)[:, None]
         self._memory = parameters.memory
