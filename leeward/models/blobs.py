@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from leeward.arrays import Mask
 from leeward.models import outlines
-from leeward.models.jit import kernel
+from leeward.models.jit import inline, kernel
 from leeward.models.live_parameters import LiveParameters
-from leeward.models.runs import Runs, Table
+from leeward.models.runs import Runs, Table, part_means, part_means_of_cells
 from leeward.models.view import CELL, Bytes, Floats, View, cell_means, gap, ramp, window_means
 
 Flags = NDArray[np.bool_]
@@ -31,9 +31,6 @@ _COMMON_UNREST = 6.0  # stands in when surroundings are not measured
 _IF_MOTIONLESS = 0.3
 _IF_SOFT = 0.6
 _IF_SEE_THROUGH = 0.7
-_IF_STREAK = 0.5  # which is what an edge that has shifted leaves, or a raindrop
-_THIN, _THICK = 2.0, 3.5  # area over the length of the outline
-_COMPACT, _STRETCHED = 30.0, 50.0  # the square of that length over area
 _SOFT, _SHARP = 0.4, 0.7  # the step across an outline, as a share of the contrast inside it
 _OPAQUE, _SEE_THROUGH = 0.4, 0.8  # correlation with the background's texture
 # It also falls as the root of contrast, below a clear contrast that grows with unrest.
@@ -88,71 +85,81 @@ class _Traits(NamedTuple):
 
 
 def judge(blobs: Runs, sighting: Sighting, parameters: LiveParameters) -> Verdict:
-    view, background = sighting.view, sighting.background
-    luma, last = view.planes[0], sighting.last_view.planes[0]
-    wariness = np.float32(1 + _YOUNG / max(sighting.age, 0.1))
+    s, p = sighting, parameters
+    pictures = s.view.planes, s.last_view.planes, s.background.planes
+    maps = s.candidates, s.last_mask, s.contrast, s.scores, s.covered
+    rules = p.outlines, p.surroundings, p.ghosts, float(p.absorb_after)
+    return Verdict(*_judge(blobs.table, blobs.areas, pictures, maps, rules, s.light_changing, s.age))
+
+
+@kernel
+def _judge(
+    table: Table,
+    areas: Floats,
+    pictures: tuple[Bytes, Bytes, Bytes],
+    maps: tuple[Mask, Mask, Bytes, Floats, Floats],
+    rules: tuple[bool, bool, bool, float],
+    light_changing: bool,
+    age: float,
+) -> tuple[Flags, Flags]:
+    """One kernel for it all, since a call from Python costs as much as measuring a trait."""
+    planes, last, known = pictures
+    candidates, last_mask, contrast, scores, covered = maps
+    by_outline, by_surroundings, ghosts, absorb_after = rules
     traits = _Traits(
-        area=blobs.areas,
-        score=blobs.cell_means(sighting.scores),
-        contrast=blobs.means(sighting.contrast),
-        moving=_moving(blobs.table, blobs.areas, luma, last, _least_move(luma, last)),
-        seen_before=blobs.means(sighting.last_mask),
-        age=blobs.cell_means(sighting.covered),
-        unrest=_unrest(
-            blobs.table, blobs.areas, cell_means(sighting.contrast), cell_means(sighting.candidates)
-        )
-        * wariness,
-        texture_kept=outlines.texture_kept(blobs, view, background),
+        areas,
+        part_means_of_cells(table, areas, scores),
+        part_means(table, areas, contrast),
+        _moving(table, areas, planes[0], last[0], _least_move(planes[0], last[0])),
+        part_means(table, areas, last_mask),
+        part_means_of_cells(table, areas, covered),
+        _unrest(table, areas, cell_means(contrast), cell_means(candidates)),
+        outlines.texture_kept(table, len(areas), planes[0], known[0]),
     )
-    edges = outlines.edges(blobs, sighting.candidates, view, background)
-    adopted = _adopted(traits, edges, parameters.absorb_after, parameters.ghosts, sighting.light_changing)
-    return Verdict(
-        _convincing(traits, edges, parameters.outlines, parameters.surroundings) & ~adopted, adopted
-    )
+    edges = outlines.edges(table, len(areas), candidates, planes, known)
+    objects, adopted = np.empty(len(areas), np.bool_), np.empty(len(areas), np.bool_)
+    for blob in range(len(areas)):
+        counts = areas[blob] >= _SMALLEST
+        unrest = traits.unrest[blob] * (1 + _YOUNG / max(age, 0.1)) if by_surroundings else _COMMON_UNREST
+        convincing = _score(traits, edges, blob, unrest, by_outline) > _needed(traits, blob, unrest)
+        adopted[blob] = counts and _belongs(traits, edges, blob, absorb_after, ghosts, light_changing)
+        objects[blob] = counts and convincing and not adopted[blob]
+    return objects, adopted
 
 
-@kernel
-def _convincing(traits: _Traits, edges: Floats, by_outline: bool, by_surroundings: bool) -> Flags:
-    convincing = np.empty(len(traits.area), np.bool_)
-    for blob in range(len(convincing)):
-        contrast, moving = traits.contrast[blob], traits.moving[blob]
-        unrest = traits.unrest[blob] if by_surroundings else _COMMON_UNREST
-        clear = min(_CLEAR + _CLEAR_FOR_UNREST * unrest, _ALWAYS_CLEAR)
-        score = traits.score[blob] * min(1.0, float(contrast / clear)) ** 0.5
-        score *= 1 - _IF_MOTIONLESS * ramp(moving, _SETTLED, 0)
-        if by_outline:
-            softness = ramp(edges[outlines.NEW, blob] / (contrast + 1), _SHARP, _SOFT)
-            score *= 1 - _IF_SOFT * softness * ramp(moving, _LIVELY, _SETTLED)
-            score *= 1 - _IF_SEE_THROUGH * ramp(traits.texture_kept[blob], _OPAQUE, _SEE_THROUGH)
-            thickness = traits.area[blob] / (edges[outlines.LENGTH, blob] + 1)
-            stretch = edges[outlines.LENGTH, blob] / thickness
-            score *= 1 - _IF_STREAK * ramp(thickness, _THICK, _THIN) * ramp(stretch, _COMPACT, _STRETCHED)
-        bound = _AT_MOST + (_AT_MOST_IF_LARGE - _AT_MOST) * ramp(traits.area[blob], 0, _LARGE)
-        needed = min(_IN_CALM + _FOR_UNREST * unrest, bound)
-        if traits.seen_before[blob] > 255 / 3:
-            needed *= _IF_SEEN_BEFORE
-        convincing[blob] = traits.area[blob] >= _SMALLEST and score > needed + _IF_SMALL / traits.area[blob]
-    return convincing
+@inline
+def _score(traits: _Traits, edges: Floats, blob: int, unrest: float, by_outline: bool) -> float:
+    contrast, moving = float(traits.contrast[blob]), traits.moving[blob]
+    clear = min(_CLEAR + _CLEAR_FOR_UNREST * unrest, _ALWAYS_CLEAR)
+    score = traits.score[blob] * min(1.0, contrast / clear) ** 0.5
+    score *= 1 - _IF_MOTIONLESS * ramp(moving, _SETTLED, 0)
+    if by_outline:
+        softness = ramp(edges[outlines.NEW, blob] / (contrast + 1), _SHARP, _SOFT)
+        score *= 1 - _IF_SOFT * softness * ramp(moving, _LIVELY, _SETTLED)
+        score *= 1 - _IF_SEE_THROUGH * ramp(traits.texture_kept[blob], _OPAQUE, _SEE_THROUGH)
+    return float(score)
 
 
-@kernel
-def _adopted(
-    traits: _Traits, edges: Floats, absorb_after: float, ghosts: bool, light_changing: bool
-) -> Flags:
-    adopted = np.empty(len(traits.area), np.bool_)
-    for blob in range(len(adopted)):
-        still, age = traits.moving[blob] < _STILL, traits.age[blob]
-        seen, known = edges[outlines.SEEN, blob], edges[outlines.KNOWN, blob]
-        plain_ghost = traits.moving[blob] < _SETTLED and seen < _GHOST * known
-        faint_ghost = still and age > _WAIT and seen < _FAINT_GHOST * known
-        adopted[blob] = traits.area[blob] >= _SMALLEST and (
-            (ghosts and (plain_ghost or faint_ghost))
-            or (still and age > absorb_after)
-            or (
-                still and light_changing and age < _WITH_THE_LIGHT and seen < _OWN_OUTLINE * known + _OWN_STEP
-            )
-        )
-    return adopted
+@inline
+def _needed(traits: _Traits, blob: int, unrest: float) -> float:
+    area = float(traits.area[blob])
+    bound = _AT_MOST + (_AT_MOST_IF_LARGE - _AT_MOST) * float(ramp(area, 0, _LARGE))
+    share = _IF_SEEN_BEFORE if traits.seen_before[blob] > 255 / 3 else 1.0
+    return share * min(_IN_CALM + _FOR_UNREST * unrest, bound) + _IF_SMALL / area
+
+
+@inline
+def _belongs(
+    traits: _Traits, edges: Floats, blob: int, absorb_after: float, ghosts: bool, light_changing: bool
+) -> bool:
+    """Whether the blob is what the background now looks like."""
+    moving, age = traits.moving[blob], traits.age[blob]
+    seen, known = edges[outlines.SEEN, blob], edges[outlines.KNOWN, blob]
+    if ghosts and moving < _SETTLED and seen < _GHOST * known:
+        return True
+    faint_ghost = ghosts and age > _WAIT and seen < _FAINT_GHOST * known
+    light = light_changing and age < _WITH_THE_LIGHT and seen < _OWN_OUTLINE * known + _OWN_STEP
+    return bool(moving < _STILL and (faint_ghost or light or age > absorb_after))
 
 
 @kernel

@@ -4,29 +4,16 @@ import numpy as np
 
 from leeward.arrays import Mask
 from leeward.models.jit import inline, kernel
-from leeward.models.runs import Runs, Table, signed
-from leeward.models.view import Bytes, Floats, View
+from leeward.models.runs import Table, signed
+from leeward.models.view import Bytes, Floats
 
 _STEP = 2  # pixels to either side of an outline between which its edge is measured
 _SIDES = ((0, 1), (0, -1), (1, 0), (-1, 0))
 _GRAIN = 4.0  # grey levels of gradient that are put down to noise
 
 
-SEEN, KNOWN, NEW, LENGTH = range(4)
-"""Rows of `edges`: the step in the picture, in the background and in their difference, and the length."""
-
-
-def edges(blobs: Runs, mask: Mask, view: View, background: View) -> Floats:
-    """(4, blobs): the mean step across each blob's outline, in levels of brightness plus colour.
-
-    A blob that fills the picture has no outline, and counts as having a sharp, new one.
-    """
-    return _edges(blobs.table, len(blobs), mask, view.planes, background.planes)
-
-
-def texture_kept(blobs: Runs, view: View, background: View) -> Floats:
-    """For each blob, how well its gradients follow the background's: about 1 in a shadow, 0 on an object."""
-    return _correlations(blobs.table, len(blobs), view.planes[0], background.planes[0])
+SEEN, KNOWN, NEW = range(3)
+"""Rows of `edges`: the step in the picture, in the background, and in their difference."""
 
 
 @inline
@@ -35,7 +22,11 @@ def _within(index: int, size: int) -> np.uint32:
 
 
 @kernel
-def _edges(table: Table, count: int, mask: Mask, planes: Bytes, known: Bytes) -> Floats:
+def edges(table: Table, count: int, mask: Mask, planes: Bytes, known: Bytes) -> Floats:
+    """(3, blobs): the mean step across each blob's outline, in levels of brightness plus colour.
+
+    A blob that fills the picture has no outline, and counts as having a sharp, new one.
+    """
     height, width = mask.shape
     sums = np.zeros((4, count), np.float32)
     for run in range(len(table)):
@@ -62,17 +53,15 @@ def _edges(table: Table, count: int, mask: Mask, planes: Bytes, known: Bytes) ->
             sums[row, table[run, 3]] += total
     for blob in range(count):
         for row in range(3):
-            sums[row, blob] = (
-                sums[row, blob] / sums[LENGTH, blob] if sums[LENGTH, blob] else 255 * (row != KNOWN)
-            )
-    return sums
+            sums[row, blob] = sums[row, blob] / sums[3, blob] if sums[3, blob] else 255 * (row != KNOWN)
+    return sums[:3]
 
 
 @kernel
-def _correlations(table: Table, count: int, luma: Bytes, known: Bytes) -> Floats:
-    """Over even rows, of gradients shortened to the root of their length.
+def texture_kept(table: Table, count: int, luma: Bytes, known: Bytes) -> Floats:
+    """For each blob, how well its gradients follow the background's: about 1 in a shadow, 0 on an object.
 
-    The shortening keeps a few strong edges from outvoting the texture.
+    Even rows are enough. Gradients count by the root of their length, or a few edges would outvote the rest.
     """
     height, width = luma.shape
     sums = np.zeros((3, count), np.float32)

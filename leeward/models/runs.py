@@ -22,11 +22,7 @@ class Runs:
 
     def means(self, image: Bytes) -> Floats:
         """Each part's mean of an image of the mask's size."""
-        return _means(self.table, self.areas, image)
-
-    def cell_means(self, cells: Floats) -> Floats:
-        """Each part's mean of a value that the pixels of a cell share."""
-        return _cell_means(self.table, self.areas, cells)
+        return part_means(self.table, self.areas, image)
 
     def paint(self, chosen: NDArray[np.bool_], mask: Mask) -> Mask:
         _paint(self.table, chosen, mask)
@@ -94,7 +90,7 @@ def _number(table: Table, reach: int) -> Floats:
 
 
 @kernel
-def _means(table: Table, areas: Floats, image: Bytes) -> Floats:
+def part_means(table: Table, areas: Floats, image: Bytes) -> Floats:
     means = np.zeros_like(areas)
     for run in range(len(table)):
         row, total = image[table[run, 0], table[run, 1] : table[run, 2]], np.int32(0)
@@ -105,7 +101,8 @@ def _means(table: Table, areas: Floats, image: Bytes) -> Floats:
 
 
 @kernel
-def _cell_means(table: Table, areas: Floats, cells: Floats) -> Floats:
+def part_means_of_cells(table: Table, areas: Floats, cells: Floats) -> Floats:
+    """Each part's mean of a value that the pixels of a cell share."""
     means = np.zeros_like(areas)
     for run in range(len(table)):
         row, first, end = cells[table[run, 0] // CELL], signed(table[run, 1]), signed(table[run, 2])

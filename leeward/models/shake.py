@@ -13,8 +13,11 @@ _REACH = 6  # cells that a picture may be shifted each way
 _SMALLEST = 16 * CELL + 2 * CELL * _REACH  # pixels; a shorter side leaves too little to compare
 _STRONG_EDGE = 30  # grey levels; no edge counts for more, so that a few bright ones cannot decide
 _MARGIN = 1.02  # a shift must match this many times the edges that no shift matches
-_IN_PLACE = 0.9  # of the edges that usually match: with as many, only the nearest shifts are tried
+_STEADY = 0.97  # of the edges that usually match: with as many, no shift is tried
+_IN_PLACE = 0.9  # and with this many, only the nearest shifts are tried
 _LOST = 0.4  # of the edges that usually match: with fewer, something hides the view and no shift is trusted
+_BORDER = CELL * (_REACH + 1)  # pixels that are not compared, so that every shift stays in the picture
+_ROWS, _CELL_ROWS = 6, 3  # one row in so many is compared
 _MEMORY = 5.0  # seconds
 _ASKEW = 2.0  # pixels of lasting shift from which the background is drawn after the picture
 
@@ -28,11 +31,13 @@ class Shake:
         luma, known = view.planes[0], background.planes[0]
         if min(luma.shape) < _SMALLEST:
             return 0, 0
-        unshifted = _shared_edges(luma, known, 0, 0, CELL * _REACH + CELL, 6)
-        across, down, best = _best_shift(luma, known, 0, 0, 1, CELL * _REACH + CELL, 6)
+        unshifted = _shared_edges(luma, known, 0, 0, _BORDER, _ROWS)
+        across, down, best = 0, 0, unshifted
+        if unshifted < _STEADY * self._usual:
+            across, down, best = _best_shift(luma, known, 0, 0, 1, _BORDER, _ROWS)
         if across or down or best < _IN_PLACE * self._usual or not self._usual:
-            x, y, _ = _best_shift(view.cells[0], background.cells[0], 0, 0, _REACH, _REACH, 3)
-            x, y, far = _best_shift(luma, known, CELL * x, CELL * y, 3, CELL * _REACH + CELL, 6)
+            x, y, _ = _best_shift(view.cells[0], background.cells[0], 0, 0, _REACH, _REACH, _CELL_ROWS)
+            x, y, far = _best_shift(luma, known, CELL * x, CELL * y, 3, _BORDER, _ROWS)
             if far > best:
                 across, down, best = x, y, far
         if best <= max(_MARGIN * unshifted, _LOST * self._usual):
