@@ -26,6 +26,7 @@ from leeward.motion.pipeline import Analysis
 from leeward.motion.tracks import Track
 from leeward.motion.view import LEARNING, View
 from leeward.schema.detection import Detection
+from leeward.video.scenes import SCENES
 
 SETTINGS = Detection()
 ZONED = Detection.model_validate(
@@ -95,6 +96,16 @@ def noise_costs(density: float) -> list[float]:
     return costs(frames)[30:]
 
 
+def scene_cost(name: str) -> float:
+    """Milliseconds of CPU a frame for the default pipeline, model included, in 30 s of a demo scene."""
+    scene, process = SCENES[name](size=(360, 202)), contender(DEFAULT_MODEL)
+    pictures = [scene.render(number / 10) for number in range(300)]
+    start = thread_time()
+    for number, picture in enumerate(pictures):
+        process(picture, number / 10)
+    return 1000 * (thread_time() - start) / len(pictures)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path, nargs="+", help="a folder of sequences, or the sequences")
@@ -117,6 +128,8 @@ def main() -> None:
         everything += taken
     print(f"\nms a frame after the model: median {median(everything):.3f}, mean {mean(everything):.3f}")
     print(f"on noise, at its worst density: mean {max(map(mean, noise.values())):.3f}")
+    day, night = (min(scene_cost(name) for _ in range(3)) for name in ("garden", "night"))
+    print(f"ms a frame with the model: {day:.3f} by day, {night:.3f} on a noisy, rainy night")
 
 
 if __name__ == "__main__":

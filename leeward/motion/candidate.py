@@ -19,7 +19,8 @@ MEMORY = 0.3  # seconds over which evidence is averaged
 LONG_MEMORY = 1.5  # seconds; what has been only light for so long does not turn solid in a moment
 
 EDGED = 1.4  # cells that light cannot explain, for each cell of a solid blob's side
-SOLID = 0.7  # and for each cell in which the backdrop shows through
+STARK = 1100.0  # or its `outline` times its side: a step of about 45 grey levels all round
+SOLID = 0.7  # cells that light cannot explain, for each in which the backdrop shows through
 OPAQUE = 0.4  # the reverse ratio, under which a blob that does not stir is no ghost and no light
 LIVELY = 0.3  # changed cells, for each cell of a lively blob's side
 FAINT, NOVEL = 0.2, 0.4  # shares of its cells that are novel
@@ -87,7 +88,7 @@ class Candidate(Trail):
         if self._novel < NOVEL or min(self._novel, blob.novel) < usual:
             patience = CLUTTERED_AGE if blob.area < 2 * min(clutter, LARGE * self._side**2) else FAINT_AGE
             return self._novel > FAINT and age > patience and self._has_gone(2 * far, 2 * MIN_HITS)
-        near = far if self._foreign > PLAIN else max(far, GUST * self._side)
+        near = far if self._foreign > PLAIN else max(far, GUST * self._side) * (2 if caution else 1)
         if self._has_gone(2 * near, MIN_HITS) or self._has_gone(near, MIN_HITS + 1):
             return True
         return caution is Caution.NONE and self._foreign > max(FOREIGN, usual) and self._stands_out(age)
@@ -133,7 +134,7 @@ class Candidate(Trail):
         """What is foreign to its place need only budge, keep stirring, or be large and new."""
         blob, plain = self.blob, self._foreign > PLAIN
         enough = (NUDGE if plain else PUSH) * self._side * max(1, SMALL * self._side**2 / blob.area)
-        if self._lively > 0.5 and self._has_gone(enough, MIN_HITS):
+        if (plain or not self._inherited) and self._lively > 0.5 and self._has_gone(enough, MIN_HITS):
             return True
         persists = plain and age > PERSISTENT and self._lively > 0.7
         large = blob.area * min(self._foreign, blob.foreign) > LARGE * self._side**2
@@ -153,7 +154,8 @@ class Candidate(Trail):
         rate = max(1 / self.hits, elapsed / (elapsed + MEMORY))
         blob = self.blob
         side = sqrt(blob.area)
-        solid = blob.broken * side > EDGED and blob.broken > SOLID * blob.kept
+        edged = blob.broken * side > EDGED or blob.outline * side > STARK
+        solid = edged and blob.broken > SOLID * blob.kept
         lively = blob.changed * side > LIVELY
         self._changes += lively
         self._solid += rate * (solid - self._solid)

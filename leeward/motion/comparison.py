@@ -17,7 +17,7 @@ BRIGHTER = 1.12  # a block's light has changed from this factor on
 DRIFT = 1.025  # and is on its way from this one
 DARK = 8.0  # grey levels added before that ratio is taken
 TEXTURED = 2.5  # grey levels between neighbours, in a block that has detail
-ALIKE = 0.6  # correlation of gradients, in a block that has kept its detail
+ALIKE = 0.6  # correlation, in a block that has kept its detail or a picture that has only shifted
 GREY = 4.0  # grey levels between channels, up to which a block has no colour
 MATCHED = 0.3  # height of the phase correlation's peak, when one shift explains the picture
 
@@ -65,7 +65,8 @@ def shift(now: Thumbnail, before: Thumbnail) -> float | None:
         return None
     window = cv2.createHanningWindow(now.shape[1::-1], cv2.CV_32F)
     offset, peak = cv2.phaseCorrelate(_contrast(before), _contrast(now), window)
-    return hypot(*offset) if peak > MATCHED else None
+    aligned = np.roll(before, (round(offset[1]), round(offset[0])), axis=(0, 1))
+    return hypot(*offset) if peak > MATCHED and likeness(now, aligned) > ALIKE else None
 
 
 def rim_kept(now: Thumbnail, before: Thumbnail) -> float:

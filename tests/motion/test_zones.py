@@ -65,7 +65,9 @@ def test_a_zone_has_its_own_sensitivity():
     faint = by_day(wall, lambda rng: Slab(rng, SIZE, (0.08, 0.3), route, colour=(93,) * 3, weave=0))
     zones = zone("dull", right=0.5, sensitivity=0), zone("keen", left=0.5, sensitivity=1)
     watched = watch(faint(np.random.default_rng(0)), 12, pipeline_with(zones=zones))
-    assert [message.zones for message in watched.messages("motion.started")] == [("keen",)]
+    (start,) = watched.starts
+    assert 8.7 < start < 10  # it reaches the middle at 8.7 s
+    assert "keen" in watched.frames[start].zones
 
 
 def test_a_removed_zone_goes_quiet_at_once():
