@@ -31,8 +31,6 @@ class RegionParameters(LiveParameters, Parameters):
     """On the t-th frame, raise learning rates to 1/t, so that the first frame is soon one among many."""
     live: bool = True
     """Run inside the live stages: sharp outlines, clean-up, and recovery from ghosts, light and shake."""
-    stirring: bool = False
-    """With `live`: also mark what stirs on the spot after a start, though no window confirms it."""
     half_size: bool = True
     """With `live`: describe the picture at half its size. Windows and the stride are in those pixels."""
     band_score: float = Field(1.8, ge=0.1, le=10)
