@@ -88,10 +88,12 @@ class Publishing:
             self._connection = self._connection or self._pool.get_connection()
             self._connection.send_command(*command)
             return self._connection.read_response()
-        except StoreError:  # the next server may be another one, without our scripts
+        except StoreError:  # after a failover, only the pool finds the new server, which lacks our scripts
             self._loaded.clear()
             if self._connection:
                 self._connection.disconnect()
+                self._pool.release(self._connection)
+                self._connection = None
             raise
 
 
