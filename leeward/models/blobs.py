@@ -36,6 +36,7 @@ _OPAQUE, _SEE_THROUGH = 0.4, 0.8  # correlation with the background's texture
 # It also falls as the root of contrast, below a clear contrast that grows with unrest.
 _CLEAR, _CLEAR_FOR_UNREST, _ALWAYS_CLEAR = 20.0, 8.0, 70.0
 
+_CLOSE_UP = 0.3  # of the picture; an opaque blob this large has too little outline left to be doubted by it
 _MOVED = 12  # grey levels between frames
 _NOISE_TO_MOVE = 4.0  # or this times the mean change of a quiet row
 _STILL, _SETTLED, _LIVELY = 0.015, 0.1, 0.4  # shares of a blob's pixels that moved
@@ -117,6 +118,9 @@ def _judge(
         outlines.texture_kept(table, len(areas), planes[0], known[0]),
     )
     edges = outlines.edges(table, len(areas), candidates, planes, known)
+    for blob in range(len(areas)):
+        if areas[blob] > _CLOSE_UP * candidates.size and traits.texture_kept[blob] < _OPAQUE:
+            edges[outlines.SEEN, blob] = edges[outlines.NEW, blob] = np.inf
     objects, adopted = np.empty(len(areas), np.bool_), np.empty(len(areas), np.bool_)
     for blob in range(len(areas)):
         counts = areas[blob] >= _SMALLEST
