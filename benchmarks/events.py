@@ -122,9 +122,12 @@ def main() -> None:
     print("| --- " * (len(headings) + 2) + "|")
     everything = []
     for folder in folders:
-        results, taken = compare(Sequence(folder, args.every), args.only)
+        sequence = Sequence(folder, args.every)
+        if not sequence.scored:
+            continue
+        results, taken = compare(sequence, args.only)
         cells = [" / ".join("-" if s[key] is None else f"{s[key]:.3g}" for key in COLUMNS) for s in results]
-        print(f"| {folder.resolve().name} |", *(f"{cell} |" for cell in cells), f"{mean(taken):.3f} |")
+        print(f"| {sequence.name} |", *(f"{cell} |" for cell in cells), f"{mean(taken):.3f} |")
         everything += taken
     print(f"\nms a frame after the model: median {median(everything):.3f}, mean {mean(everything):.3f}")
     print(f"on noise, at its worst density: mean {max(map(mean, noise.values())):.3f}")
