@@ -1,0 +1,57 @@
+"""Guards on the default model's scores: on generated scenes, and on labelled footage where there is some."""
+
+import numpy as np
+import pytest
+
+from benchmarks import ablation
+from leeward import create_model
+from leeward.evaluation.masks import MaskTally
+from leeward.evaluation.scoring import score_pipeline, summarise
+from leeward.evaluation.sequence import Sequence, Truth
+from leeward.models.fused.parameters import FusedParameters
+from leeward.schema.detection import Detection
+from leeward.video.scenes import SCENES
+from tests.support.docs import ROOT, code_blocks
+
+DATA = ROOT.parent / "shared" / "data"
+LEAST_F = {"cdnet-canoe": 0.95, "cdnet-fall": 0.90, "wallflower-WavingTrees": 0.98}
+
+with_footage = pytest.mark.skipif(not DATA.is_dir(), reason=f"no labelled footage in {DATA}")
+
+
+@pytest.mark.parametrize(("name", "least_f"), [("garden", 0.88), ("shore", 0.88), ("night", 0.55)])
+def test_generated_scenes(name, least_f):
+    scene, model, tally = SCENES[name](seed=3, size=(360, 202)), create_model("fused"), MaskTally()
+    for time in np.arange(150) / 10:
+        mask = model.apply(scene.render(time), time)
+        tally.add(mask, Truth.from_label((scene.truth(time) > 0) * np.uint8(255), None))
+    scores = tally.scores()
+    assert scores["f"] > least_f
+    assert scores["false_frames"] < 0.05
+    assert scores["found"] > 0.95
+
+
+@with_footage
+def test_labelled_footage():
+    folders = sorted(labels.parent for labels in DATA.glob("*/groundtruth"))
+    scores = {folder.name: score_pipeline(Sequence(folder), Detection()) for folder in folders}
+    means = summarise(scores.values())
+    assert means["f"] >= 0.90
+    assert means["false_frames"] <= 0.06
+    assert means["found"] >= 0.95
+    assert {name for name, least in LEAST_F.items() if scores[name]["f"] < least} == set()
+    assert scores["wallflower-MovedObject"]["false_frames"] == 0
+
+
+def test_the_page_gives_every_parameter_and_every_row_of_the_ablation():
+    page = (ROOT / "docs/models/fused.md").read_text(encoding="utf-8")
+    for name, value in FusedParameters().model_dump(exclude={"type"}).items():
+        assert f"| `{name}` | {str(value).lower().removesuffix('.0')} |" in page
+    for variant in ablation.VARIANTS:
+        assert f"| {variant} | 0." in page
+
+
+def test_the_example_builds_the_model():
+    names = {}
+    exec(code_blocks("docs/models/fused.md", "python")[0], names)
+    assert names["model"].sensitivity == 0.6
