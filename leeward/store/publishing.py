@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any, cast
 
-from redis.connection import ConnectionInterface
+from redis.connection import Connection
 
 from leeward.schema.message import Message
 from leeward.schema.status import PreviewKind, Status
@@ -35,7 +35,7 @@ class Publishing:
 
     def __init__(self, client: Client) -> None:
         self._pool = client.connection_pool
-        self._connection: ConnectionInterface | None = None
+        self._connection: Connection | None = None
         self._loaded: dict[str, bytes] = {}
 
     def masks(self, masks: Iterable[tuple[Lease, bytes, int, float]]) -> None:
