@@ -103,6 +103,7 @@ class PlayedWorker:
 
     def take(self, *cameras, **status):
         """Lease the cameras and report them online, or as `status` says."""
+        self.publishing = Publishing(self.client)  # its connection may be to a Redis that has since restarted
         self.leases.claim(self.worker, list(cameras))
         self.held = self._heartbeat().held
         for camera in cameras:
