@@ -106,7 +106,9 @@ class Candidate(Trail):
     def review(self, clutter: float) -> None:
         """Note whether it has just got somewhere, and whether it still looks like an object."""
         blob, travel, far = self.blob, self.travel, self._far()
-        if travel > far / 2 and hypot(self.x - self._anchor[0], self.y - self._anchor[1]) > far:
+        # What keeps swinging through a place is soon not foreign there, and gets somewhere only by leaving.
+        away = far if self._foreign > FOREIGN else 2 * GUST * self._side
+        if travel > far / 2 and hypot(self.x - self._anchor[0], self.y - self._anchor[1]) > away:
             self._anchor, self._moved = (self.x, self.y), self.seen
         self.travelled |= travel > (far if self.id else 2 * far)
         there = self._lively > 0.5 or self._opaque > 0.5

@@ -116,6 +116,7 @@ VISITORS = {
         lambda _: Lighting(lambda time: np.interp(time - CUE, [0.5, 1.5, 3.6, 4], [1, 1.3, 1.3, 1])),
     ),
     "sudden close-up": by_day(yard, close_up(0)),
+    "sudden dark close-up by the sea": by_day(shore, close_up(0, colour=(50, 50, 55), weave=0)),
     "sudden plain close-up": by_day(garden, close_up(0, colour=(70, 70, 70), weave=0)),
 }
 
