@@ -66,7 +66,7 @@ class Candidate(Trail):
         self._solid = self._solid_long = self._opaque = self._lively = self._novel = self._foreign = 0.0
         self._changes = 0
         self._moved = self._present = time
-        self._anchor = (0.0, 0.0)
+        self._anchor = blob.x, blob.y
         self._weigh(0.0)
 
     def extend(self, blob: Blob, time: float, mismatch: float) -> None:
@@ -107,9 +107,9 @@ class Candidate(Trail):
         """Note whether it has just got somewhere, and whether it still looks like an object."""
         blob, travel, far = self.blob, self.travel, self._far()
         # What keeps swinging through a place is soon not foreign there, and gets somewhere only by leaving.
-        away = far if self._foreign > FOREIGN else 2 * GUST * self._side
-        if travel > far / 2 and hypot(self.x - self._anchor[0], self.y - self._anchor[1]) > away:
-            self._anchor, self._moved = (self.x, self.y), self.seen
+        away = far if self._foreign > FOREIGN else RIPPLE * GUST * self._side
+        if travel > far / 2 and hypot(blob.x - self._anchor[0], blob.y - self._anchor[1]) > away:
+            self._anchor, self._moved = (blob.x, blob.y), self.seen
         self.travelled |= travel > (far if self.id else 2 * far)
         there = self._lively > 0.5 or self._opaque > 0.5
         distinct = blob.novel > FAINT and blob.area * blob.novel > 1.2 * clutter
