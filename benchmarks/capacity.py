@@ -31,7 +31,7 @@ from tests.support.rtsp import RtspServer, write_footage
 from tests.support.servers import RedisServer
 
 WIDTH = Detection().width
-SETTLING_SECONDS = 8
+SETTLING_SECONDS = 6
 KEEPING_UP = 0.97  # of the source's frames
 
 

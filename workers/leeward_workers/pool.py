@@ -5,6 +5,7 @@ Streams are decoded only here, so one that crashes or hangs the process costs th
 
 import contextlib
 import faulthandler
+import gc
 import os
 import signal
 import sys
@@ -105,15 +106,24 @@ class Pool:
         return Report(number, cameras, total([self._past_latencies, *running]))
 
 
+def _prepare() -> None:
+    warm_up(Detection())
+    gc.collect()
+    gc.freeze()  # or each full collection walks all of Numba's objects while every camera waits
+
+
 def main() -> None:
     for number in signal.SIGINT, signal.SIGTERM:  # sent to the whole group, they are the worker's to act on
         signal.signal(number, signal.SIG_IGN)
+    if sys.platform == "linux":  # a woken thread then lets the running one finish, and its caches stay warm
+        with contextlib.suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     faulthandler.enable(all_threads=False)
     worker = Connection(int(sys.argv[1]))
     config: WorkerConfig = worker.recv()
     logs.configure(config.log_level)
     cv2.setNumThreads(1)
-    threading.Thread(target=warm_up, args=[Detection()], name="warm-up", daemon=True).start()
+    threading.Thread(target=_prepare, name="warm-up", daemon=True).start()
     Pool(config).serve(worker)
     os._exit(0)  # threads may be deep in a read or a compile, where an orderly exit would wait or crash
 

@@ -12,7 +12,7 @@ from leeward_workers.outlet import Outlet
 
 STATUS_SECONDS = 1.0
 VIEWER_SECONDS = 0.2  # how soon a new viewer is noticed
-GATHER_SECONDS = 0.006  # the least time between rounds, so that a busy worker sends several masks in one
+GATHER_SECONDS = 0.009  # the least time between rounds, so that a busy worker sends several masks in one
 RETRY_SECONDS = 0.25
 
 

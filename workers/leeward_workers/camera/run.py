@@ -15,6 +15,7 @@ from leeward_workers.camera.feed import Feed
 from leeward_workers.camera.inbox import Tally
 from leeward_workers.camera.previews import Previews
 from leeward_workers.camera.timing import Clock
+from leeward_workers.camera.turns import Turn
 from leeward_workers.outlet import Outlet
 from leeward_workers.recording.recorder import Recorder
 
@@ -97,12 +98,13 @@ class CameraRun:
         )
 
     def _run(self) -> None:
-        feed = self._feed
+        feed, turn = self._feed, Turn()
         while self._stop_reason is None:
             feed.inbox.wait(TICK)
             try:
                 feed = self._follow(feed)
-                self._step(feed)
+                with turn:
+                    self._step(feed)
             except Exception as error:
                 self._analyst.fail(error, self._camera)
             self._effort.charge()
