@@ -1,5 +1,7 @@
 """Pictures for people: overlays and notices, and their encodings. No function changes its argument."""
 
+import struct
+import zlib
 from collections.abc import Iterable
 
 import cv2
@@ -13,6 +15,7 @@ BOX_COLOUR = (0, 215, 255)
 PLACEHOLDER_SHAPE = (360, 640, 3)
 JPEG_QUALITY = 80
 
+_PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _FONT = cv2.FONT_HERSHEY_SIMPLEX
 
 
@@ -52,8 +55,13 @@ def to_jpeg(picture: Picture, quality: int = JPEG_QUALITY) -> bytes:
 
 
 def to_png(mask: Mask) -> bytes:
-    """A PNG of one bit a pixel."""
-    return cv2.imencode(".png", mask, (cv2.IMWRITE_PNG_BILEVEL, 1))[1].tobytes()
+    """A PNG of one bit a pixel. OpenCV packs the bits one by one, and takes four times as long."""
+    height, width = mask.shape
+    rows = np.zeros((height, 1 + (width + 7) // 8), np.uint8)  # each starts with its filter: none
+    rows[:, 1:] = np.packbits(mask, axis=1)
+    header = b"IHDR" + struct.pack(">IIB4x", width, height, 1)
+    chunks = header, b"IDAT" + zlib.compress(rows.data, 1), b"IEND"
+    return _PNG_SIGNATURE + b"".join((len(c) - 4).to_bytes(4) + c + zlib.crc32(c).to_bytes(4) for c in chunks)
 
 
 def _canvas(picture: Picture) -> Picture:

@@ -1,6 +1,5 @@
 """Decides of each candidate blob whether it is an object, something to learn at once, or neither."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +9,8 @@ from leeward.arrays import Mask
 from leeward.models import outlines
 from leeward.models.jit import inline, kernel
 from leeward.models.live_parameters import LiveParameters
-from leeward.models.runs import Runs, Table, part_means, part_means_of_cells
-from leeward.models.view import CELL, Bytes, Floats, View, cell_means, gap, ramp, window_means
+from leeward.models.runs import Runs, Table, part_means, part_means_of_cells, runs_of
+from leeward.models.view import CELL, Bytes, Floats, View, cell_means, gap, ramp, window_maxima
 
 Flags = NDArray[np.bool_]
 
@@ -46,8 +45,7 @@ _WITH_THE_LIGHT = 2.0  # seconds; a still blob this young, while the light is ch
 _OWN_OUTLINE, _OWN_STEP = 1.5, 25.0  # unless its step is this times the background's, plus this
 
 
-@dataclass(frozen=True, slots=True)
-class Sighting:
+class Sighting(NamedTuple):
     """What is known of a frame when its blobs are judged."""
 
     view: View
@@ -82,7 +80,6 @@ class _Traits(NamedTuple):
     seen_before: Floats
     age: Floats
     unrest: Floats
-    texture_kept: Floats
 
 
 def judge(blobs: Runs, sighting: Sighting, parameters: LiveParameters) -> Verdict:
@@ -115,33 +112,39 @@ def _judge(
         part_means(table, areas, last_mask),
         part_means_of_cells(table, areas, covered),
         _unrest(table, areas, cell_means(contrast), cell_means(candidates)),
-        outlines.texture_kept(table, len(areas), planes[0], known[0]),
     )
-    edges = outlines.edges(table, len(areas), candidates, planes, known)
+    merits, matters = np.empty(len(areas)), np.empty(len(areas), np.bool_)
     for blob in range(len(areas)):
-        if areas[blob] > _CLOSE_UP * candidates.size and traits.texture_kept[blob] < _OPAQUE:
-            edges[outlines.SEEN, blob] = edges[outlines.NEW, blob] = np.inf
-    objects, adopted = np.empty(len(areas), np.bool_), np.empty(len(areas), np.bool_)
-    for blob in range(len(areas)):
-        counts = areas[blob] >= _SMALLEST
         unrest = traits.unrest[blob] * (1 + _YOUNG / max(age, 0.1)) if by_surroundings else _COMMON_UNREST
-        convincing = _score(traits, edges, blob, unrest, by_outline) > _needed(traits, blob, unrest)
-        adopted[blob] = counts and _belongs(traits, edges, blob, absorb_after, ghosts, light_changing)
-        objects[blob] = counts and convincing and not adopted[blob]
+        merits[blob] = _score(traits, blob, unrest) / _needed(traits, blob, unrest)
+        matters[blob] = areas[blob] >= _SMALLEST and (merits[blob] > 1 or traits.moving[blob] < _SETTLED)
+    table = runs_of(table, matters)  # outlines are costly, and most of a tree's blobs are settled by now
+    edges = outlines.edges(table, len(areas), candidates, planes, known)
+    texture_kept = outlines.texture_kept(table, len(areas), planes[0], known[0])
+    objects, adopted = np.empty_like(matters), np.empty_like(matters)
+    for blob in range(len(areas)):
+        if areas[blob] > _CLOSE_UP * candidates.size and texture_kept[blob] < _OPAQUE:
+            edges[outlines.SEEN, blob] = edges[outlines.NEW, blob] = np.inf
+        if by_outline:
+            merits[blob] *= _solidity(traits, blob, edges[outlines.NEW, blob], texture_kept[blob])
+        adopted[blob] = matters[blob] and _belongs(traits, edges, blob, absorb_after, ghosts, light_changing)
+        objects[blob] = matters[blob] and merits[blob] > 1 and not adopted[blob]
     return objects, adopted
 
 
 @inline
-def _score(traits: _Traits, edges: Floats, blob: int, unrest: float, by_outline: bool) -> float:
-    contrast, moving = float(traits.contrast[blob]), traits.moving[blob]
+def _score(traits: _Traits, blob: int, unrest: float) -> float:
     clear = min(_CLEAR + _CLEAR_FOR_UNREST * unrest, _ALWAYS_CLEAR)
-    score = traits.score[blob] * min(1.0, contrast / clear) ** 0.5
-    score *= 1 - _IF_MOTIONLESS * ramp(moving, _SETTLED, 0)
-    if by_outline:
-        softness = ramp(edges[outlines.NEW, blob] / (contrast + 1), _SHARP, _SOFT)
-        score *= 1 - _IF_SOFT * softness * ramp(moving, _LIVELY, _SETTLED)
-        score *= 1 - _IF_SEE_THROUGH * ramp(traits.texture_kept[blob], _OPAQUE, _SEE_THROUGH)
-    return float(score)
+    score = traits.score[blob] * min(1.0, float(traits.contrast[blob]) / clear) ** 0.5
+    return float(score * (1 - _IF_MOTIONLESS * ramp(traits.moving[blob], _SETTLED, 0)))
+
+
+@inline
+def _solidity(traits: _Traits, blob: int, step: float, texture_kept: float) -> float:
+    """The share of its score that a blob keeps, given the step across its outline."""
+    softness = ramp(step / (float(traits.contrast[blob]) + 1), _SHARP, _SOFT)
+    share = 1 - _IF_SOFT * softness * ramp(traits.moving[blob], _LIVELY, _SETTLED)
+    return float(share * (1 - _IF_SEE_THROUGH * ramp(texture_kept, _OPAQUE, _SEE_THROUGH)))
 
 
 @inline
@@ -202,7 +205,7 @@ def _unrest(table: Table, areas: Floats, contrast: Bytes, occupied: Bytes) -> Fl
         boxes[blob, 0], boxes[blob, 2] = min(boxes[blob, 0], y), y + 1
         boxes[blob, 1] = min(boxes[blob, 1], table[run, 1] // CELL)
         boxes[blob, 3] = max(boxes[blob, 3], (table[run, 2] - 1) // CELL + 1)
-    near = window_means(occupied.reshape(1, *occupied.shape), 1.0)[0]
+    near = window_maxima(occupied)
     unrest = np.zeros_like(areas)
     for blob in range(len(areas)):
         if areas[blob] < _SMALLEST:

@@ -1,13 +1,12 @@
 """From each pixel's evidence to whole shapes."""
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from leeward.arrays import Mask
-from leeward.models.jit import kernel
+from leeward.models.jit import inline, kernel
 from leeward.models.pixels import EVEN
-from leeward.models.runs import Runs, Table, signed
+from leeward.models.runs import Table, find_parts, paint_parts, part_means, runs_of, signed
 from leeward.models.view import Bytes
 
 _POOL = 5  # pixels along the side of the square whose evidence is averaged
@@ -17,16 +16,42 @@ _SMALL_HOLE = 100  # pixels
 _FAINT = 12  # mean contrast from which a larger hole is part of its object, not a view through it
 
 
+@kernel
 def candidates(evidence: Bytes) -> Mask:
-    pooled = cv2.blur(evidence, (_POOL, _POOL))
-    return np.asarray(cv2.threshold(pooled, _ENOUGH, 255, cv2.THRESH_BINARY)[1], np.uint8)
+    """The pixels whose square has enough evidence on average. The picture is mirrored at its edges."""
+    height, width = evidence.shape
+    mask, sums = np.empty_like(evidence), np.empty(width + _POOL - 1, np.uint16)
+    reach, enough = _POOL // 2, np.uint16(_ENOUGH * _POOL**2 + _POOL**2 // 2)
+    for y in range(height):
+        for x in range(width):
+            total = np.uint16(0)
+            for down in range(_POOL):
+                total = np.uint16(total + evidence[_mirrored(y + down - reach, height), x])
+            sums[reach + x] = total
+        for x in range(reach):
+            sums[x], sums[reach + width + x] = sums[2 * reach - x], sums[reach + width - 2 - x]
+        for x in range(width):
+            total = np.uint16(0)
+            for across in range(_POOL):
+                total = np.uint16(total + sums[x + across])
+            mask[y, x] = 255 * (total > enough)
+    return mask
 
 
+@inline
+def _mirrored(index: int, size: int) -> np.uintp:
+    return np.uintp(min(abs(index), 2 * size - 2 - index))
+
+
+@kernel
 def fill_holes(mask: Mask, contrast: Bytes) -> None:
-    gaps = Runs(mask, 0)
-    holes = _enclosed(gaps.table, len(gaps), *mask.shape)
-    if holes.any():
-        gaps.paint(holes & ((gaps.areas < _SMALL_HOLE) | (gaps.means(contrast) > _FAINT)), mask)
+    table, areas = find_parts(mask, 0)
+    holes = _enclosed(table, len(areas), *mask.shape)
+    table = runs_of(table, holes)
+    contrasts = part_means(table, areas, contrast)
+    for part in range(len(areas)):
+        holes[part] = areas[part] < _SMALL_HOLE or contrasts[part] > _FAINT
+    paint_parts(table, holes, mask)
 
 
 @kernel

@@ -56,29 +56,89 @@ class Light:
     def _measure(self, view: View, background: View, free: Floats, elapsed: float) -> None:
         products = window_means(_gradient_products(view.half[0], background.half[0]), 4.0)
         trust, change = _changes(products, view.cells[0], background.cells[0], self.gain)
-        sure = np.flatnonzero(trust > 0.5)[::_POLLED]
-        if _POLLED * len(sure) > _QUORUM * trust.size:
-            overall = _median(change.ravel()[sure])
-            self.gain, change = self.gain + overall, change - overall
-            seen, known = (v.cells.reshape(3, -1)[1:, sure] - np.float32(NEUTRAL) for v in (view, background))
-            self._tint = _shrunk(_median(known - seen * np.exp(self.gain.ravel()[sure])), _TINT_LEFT_IN)
-        asked, say = (cv2.blur(part, (_SPAN, _SPAN)) for part in _votes(trust, change, self.gain, free))
-        elsewhere = _ELSEWHERE * cv2.sumElems(self.gain)[0] / self.gain.size
-        self.gain = window_means(((asked + elsewhere) / (say + _ELSEWHERE))[None], 1.0)[0]
-
-        self._settled += min(1.0, elapsed / _SETTLING) * (self.gain + _LEAST - self._settled)
-        self.changing = cv2.norm(self.gain, self._settled, cv2.NORM_L1) > _UPHEAVAL * self.gain.size
-        applied = _shrunk(self.gain, _LEFT_IN)
+        _follow_whole(trust, change, self.gain, self._tint, view.cells, background.cells)
+        asked, say = _votes(trust, change, self.gain, free)
+        elected = _elect(cv2.blur(asked, (_SPAN, _SPAN)), cv2.blur(say, (_SPAN, _SPAN)), self.gain)
+        self.gain = window_means(elected, 1.0)[0]
+        applied, upheaval = _settle(self.gain, self._settled, min(1.0, elapsed / _SETTLING))
+        self.changing = upheaval > _UPHEAVAL
         self._factors = np.exp(applied) if cv2.hasNonZero(applied) or self._tint.any() else None
 
 
-def _median(values: Floats) -> Floats:
-    middle = values.shape[-1] // 2
-    return np.partition(values, middle)[..., middle]
+@inline
+def _shrunk(value: np.float32, by: float) -> np.float32:
+    return np.float32(value - min(max(value, np.float32(-by)), np.float32(by)))
 
 
-def _shrunk(values: Floats, by: float) -> Floats:
-    return np.asarray(values - values.clip(-by, by))
+@kernel
+def _median(values: Floats) -> np.float32:
+    """The upper one, by Hoare's selection, which reorders the values. Numba's takes seconds to compile."""
+    middle, low, high = len(values) // 2, 0, len(values) - 1
+    while low < high:
+        pivot, i, j = values[middle], low, high
+        while i <= j:
+            while values[i] < pivot:
+                i += 1
+            while values[j] > pivot:
+                j -= 1
+            if i <= j:
+                values[i], values[j], i, j = values[j], values[i], i + 1, j - 1
+        low, high = i if j < middle else low, j if middle < i else high
+    return np.float32(values[middle])
+
+
+@kernel
+def _follow_whole(
+    trust: Floats, change: Floats, gain: Floats, tint: Floats, seen: Bytes, known: Bytes
+) -> None:
+    """If enough cells vouch, move their median change into `gain`, and set `tint` from their colours."""
+    trusts, changes, gains = trust.ravel(), change.ravel(), gain.ravel()
+    sure, count = np.empty(len(trusts), np.uint32), 0
+    for cell in range(len(trusts)):
+        sure[count] = cell
+        count += trusts[cell] > 0.5
+    polled = np.empty((3, -(-count // _POLLED)), np.float32)
+    if _POLLED * polled.shape[1] <= _QUORUM * len(trusts):
+        return
+    for i in range(polled.shape[1]):
+        polled[0, i] = changes[sure[_POLLED * i]]
+    overall = _median(polled[0])
+    for cell in range(len(trusts)):
+        gains[cell] += overall
+        changes[cell] -= overall
+    for i in range(polled.shape[1]):
+        y, x = divmod(np.intp(sure[_POLLED * i]), gain.shape[1])
+        factor, grey = np.exp(gain[y, x]), np.float32(NEUTRAL)
+        for plane in range(1, 3):
+            polled[plane, i] = known[plane, y, x] - grey - (seen[plane, y, x] - grey) * factor
+    for plane in range(1, 3):
+        tint[plane - 1] = _shrunk(_median(polled[plane]), _TINT_LEFT_IN)
+
+
+@kernel
+def _elect(asked: Floats, say: Floats, gain: Floats) -> Floats:
+    """(1, rows, columns): the gain that the votes around each cell come to."""
+    elected, total = np.empty((1, *gain.shape), np.float32), np.float32(0)
+    for y in range(gain.shape[0]):
+        for x in range(gain.shape[1]):
+            total += gain[y, x]
+    elsewhere = np.float32(_ELSEWHERE * total / gain.size)
+    for y in range(gain.shape[0]):
+        for x in range(gain.shape[1]):
+            elected[0, y, x] = (asked[y, x] + elsewhere) / (say[y, x] + np.float32(_ELSEWHERE))
+    return elected
+
+
+@kernel
+def _settle(gain: Floats, settled: Floats, rate: float) -> tuple[Floats, float]:
+    """Move `settled` towards `gain`. Returns the gain to apply, and the mean gap that is left between them."""
+    applied, gaps = np.empty_like(gain), np.float32(0)
+    for y in range(gain.shape[0]):
+        for x in range(gain.shape[1]):
+            settled[y, x] += np.float32(rate) * (gain[y, x] + np.float32(_LEAST) - settled[y, x])
+            applied[y, x] = _shrunk(gain[y, x], _LEFT_IN)
+            gaps += abs(gain[y, x] - settled[y, x])
+    return applied, float(gaps / gain.size)
 
 
 @kernel

@@ -20,7 +20,7 @@ from leeward.models.pixels import Pixels
 from leeward.models.runs import Runs
 from leeward.models.shake import Shake, Shift, fill_unseen, shifted
 from leeward.models.stirring import Stirring
-from leeward.models.view import Bytes, Floats, View, cell_means, square, whole_cells, window_means
+from leeward.models.view import CELL, Bytes, Floats, View, cell_means, square, window_maxima
 
 _KEENEST = 2.0  # the factor on all evidence at sensitivity 1; at 0 it is the inverse
 _LONGEST_STEP = 1.0  # seconds; nothing was learned in a gap, so a longer one counts as this
@@ -63,13 +63,14 @@ class LiveStages:
 
     def tune(self, sensitivity: Floats) -> None:
         """Take a sensitivity for every pixel."""
-        levels = cv2.resize(whole_cells(sensitivity), self._free.shape[::-1], interpolation=cv2.INTER_AREA)
+        below, beside = np.subtract(self._last_mask.shape, sensitivity.shape).tolist()
+        padded = cv2.copyMakeBorder(sensitivity, 0, below, 0, beside, cv2.BORDER_REPLICATE)
+        levels = cv2.resize(padded, None, fx=1 / CELL, fy=1 / CELL, interpolation=cv2.INTER_AREA)
         self._keenness = np.asarray(_KEENEST ** (2 * levels - 1), np.float32)
         self._quiet_cells, self._quiet_limit = None, _QUIET / max(1.0, float(self._keenness.max()))
 
     def segment(self, picture: Picture, elapsed: float) -> Mask:
-        height, width = picture.shape[:2]
-        taken = View.of(picture)
+        taken, (height, width) = View.of(picture), picture.shape[:2]
         self._unseen += min(elapsed, _LONGEST_STEP)
         if self._unchanged(taken):
             return np.zeros((height, width), np.uint8)
@@ -115,7 +116,7 @@ class LiveStages:
         scores = self._regions.score(view) * self._keenness
         evidence = pixels.evidence(view, scores, self._keenness)
         candidates = cleanup.candidates(evidence)
-        blobs, mask, adopted = Runs(candidates), np.zeros_like(candidates), None
+        blobs, mask, adopted = Runs(candidates), np.zeros(candidates.shape, np.uint8), None
         if len(blobs):
             sighting = Sighting(
                 view=view,
@@ -162,14 +163,14 @@ def _cover(covered: Floats, occupied: Bytes, elapsed: float, longest: float) -> 
 
     Learning pauses in and beside an occupied cell, but for `longest` at most.
     """
-    paused = np.empty((1, *covered.shape), np.uint8)
+    paused, free = np.empty_like(occupied), np.empty_like(covered)
     more, less = np.float32(elapsed), np.float32(-_UNCOVERING * elapsed)
     for y in range(covered.shape[0]):
         for x in range(covered.shape[1]):
             covered[y, x] = max(covered[y, x] + (more if occupied[y, x] else less), np.float32(0))
-            paused[0, y, x] = (occupied[y, x] != 0) & (covered[y, x] < np.float32(longest))
-    free: Floats = window_means(paused, 1.0)[0]
+            paused[y, x] = (occupied[y, x] != 0) & (covered[y, x] < np.float32(longest))
+    paused = window_maxima(paused)
     for y in range(covered.shape[0]):
         for x in range(covered.shape[1]):
-            free[y, x] = free[y, x] == 0
+            free[y, x] = paused[y, x] == 0
     return free

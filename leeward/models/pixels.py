@@ -1,6 +1,5 @@
 """The pixel level: past colours and a usual colour for each pixel, and the evidence against them."""
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -20,7 +19,7 @@ from leeward.models.view import (
     colour_distance,
     ramp,
     spread_row,
-    square,
+    window_maxima,
     window_means,
 )
 
@@ -32,11 +31,10 @@ _LEAST = 8.0
 _OF_BRIGHTNESS = 0.03
 _OF_NOISE = 1.5  # times its usual distance from its samples, in the threshold for that distance
 _OF_SPREAD = 3.0  # times its usual contrast, in the threshold for that
-_OF_NEARBY = 0.06  # times the greatest distance nearby, which keeps a strong object's halo out
+_OF_NEARBY = 0.06  # times the greatest distance within two cells, which keeps a strong object's halo out
 _OF_SHADOW = 0.15  # times its brightness, if it is darker and of the same hue
 _CAST = 0.4  # but no more than this times the greatest distance nearby: a shadow has something that casts it
 
-_NEARBY = 5  # cells across
 _DARKEST_SHADOW = 0.45  # of the background's brightness
 _SHADOW_HUE = 12.0  # levels of colour beyond which a pixel is no shadow at all
 
@@ -70,7 +68,7 @@ class Pixels:
         wanted = _pixels_of(suspect)
         _contrast(view.planes.reshape(3, -1), known.reshape(3, -1), self.contrast.ravel(), wanted.ravel())
         distance = self._samples.distances(view.planes, wanted)
-        greatest = np.asarray(cv2.dilate(cell_means(distance), square(_NEARBY)), np.uint8)
+        greatest = window_maxima(window_maxima(cell_means(distance)))
         nearby = window_means(greatest[None], 1.0)[0]
         cells = _cell_terms(scores, keenness, nearby)
         shadow = _OF_SHADOW if self._parameters.shadows else 0.0

@@ -14,7 +14,7 @@ from leeward.models.grid import Grid
 from leeward.models.learning import Lesson, follow_quantile
 from leeward.models.live import LiveStages
 from leeward.models.region_parameters import RegionParameters
-from leeward.models.view import Floats, View
+from leeward.models.view import Bytes, Floats, View
 
 R = TypeVar("R", bound=RegionParameters)
 
@@ -53,8 +53,8 @@ class Windows(ABC, Generic[R]):
 
     @staticmethod
     @abstractmethod
-    def picture_of(view: View) -> Picture:
-        """As much of a view as the method needs."""
+    def picture_of(planes: Bytes) -> Picture:
+        """As much of a view's planes as the method needs."""
 
     @abstractmethod
     def _compare(self, picture: Picture, frames: float, free: Floats | None) -> Floats: ...
@@ -133,7 +133,7 @@ class _Scored(Generic[R]):
             follow_quantile(levels.ravel(), self._distances.ravel(), paces, step, quantile, self._floor / 2)
 
     def _look(self, view: View) -> Picture:
-        return self._kind.picture_of(View(view.half) if self._parameters.half_size else view)
+        return self._kind.picture_of(view.half if self._parameters.half_size else view.planes)
 
 
 def _fit(cells: Floats, shape: tuple[int, ...]) -> Floats:

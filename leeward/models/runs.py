@@ -12,10 +12,8 @@ Table = NDArray[np.uint32]
 
 
 class Runs:
-    def __init__(self, mask: Mask, value: int = 255) -> None:
-        """Objects are joined at corners too, and background (a `value` of 0) only along sides."""
-        self.table = _find(mask, value)
-        self.areas = _number(self.table, int(value != 0))
+    def __init__(self, mask: Mask) -> None:
+        self.table, self.areas = find_parts(mask, 255)
 
     def __len__(self) -> int:
         return len(self.areas)
@@ -25,7 +23,7 @@ class Runs:
         return part_means(self.table, self.areas, image)
 
     def paint(self, chosen: NDArray[np.bool_], mask: Mask) -> Mask:
-        _paint(self.table, chosen, mask)
+        paint_parts(self.table, chosen, mask)
         return mask
 
 
@@ -33,6 +31,13 @@ class Runs:
 def signed(value: np.unsignedinteger) -> int:
     """Numba keeps a sum of unsigned numbers unsigned, and `int` does not change that."""
     return int(np.int64(value))
+
+
+@kernel
+def find_parts(mask: Mask, value: int) -> tuple[Table, Floats]:
+    """Also gives their areas. Objects are joined at corners too, and background (0) only along sides."""
+    table = _find(mask, value)
+    return table, _number(table, int(value != 0))
 
 
 @kernel
@@ -90,6 +95,17 @@ def _number(table: Table, reach: int) -> Floats:
 
 
 @kernel
+def runs_of(table: Table, chosen: NDArray[np.bool_]) -> Table:
+    """The rows of the chosen parts, which keep their numbers."""
+    kept, count = np.empty_like(table), 0
+    for run in range(len(table)):
+        for column in range(4):
+            kept[count, column] = table[run, column]
+        count += chosen[table[run, 3]]
+    return kept[:count]
+
+
+@kernel
 def part_means(table: Table, areas: Floats, image: Bytes) -> Floats:
     means = np.zeros_like(areas)
     for run in range(len(table)):
@@ -114,7 +130,7 @@ def part_means_of_cells(table: Table, areas: Floats, cells: Floats) -> Floats:
 
 
 @kernel
-def _paint(table: Table, chosen: NDArray[np.bool_], mask: Mask) -> None:
+def paint_parts(table: Table, chosen: NDArray[np.bool_], mask: Mask) -> None:
     for run in range(len(table)):
         if chosen[table[run, 3]]:
             mask[table[run, 0], table[run, 1] : table[run, 2]] = 255

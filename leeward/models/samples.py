@@ -1,6 +1,7 @@
 """A few past colours for each pixel, and how far a picture is from them."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from leeward.arrays import Mask
 from leeward.models.aligned import aligned_zeros
@@ -11,7 +12,7 @@ _BLOCK = 64  # pixels in reading order whose samples lie together, and are match
 
 
 class Samples:
-    """Pictures are (3, height, width), and have at least one block of pixels."""
+    """Pictures are (3, height, width), with whole cells and at least one block of pixels."""
 
     def __init__(self, planes: Bytes, count: int) -> None:
         size = planes[0].size
@@ -47,20 +48,21 @@ def _start(block: int, size: int) -> int:
 
 
 @inline
-def _any(flags: Bytes, start: int) -> bool:
-    found = np.uint8(0)
-    for i in range(_BLOCK):
-        found = max(found, flags[start + i])
+def _any(eights: NDArray[np.uint64], start: int) -> bool:
+    """Whether a block has a flag set, given the flags eight to a word."""
+    found = np.uint64(0)
+    for i in range(_BLOCK // 8):
+        found |= eights[np.uintp(start // 8 + i)]
     return bool(found)
 
 
 @kernel
 def _second_nearest(planes: Bytes, blocks: Bytes, wanted: Bytes) -> Bytes:
     out = np.zeros_like(wanted)
-    nearest = np.empty(_BLOCK, np.uint8)
+    nearest, eights = np.empty(_BLOCK, np.uint8), wanted.view(np.uint64)
     for block in range(len(blocks)):
         start = _start(block, len(out))
-        if not _any(wanted, start):
+        if not _any(eights, start):
             continue
         for i in range(_BLOCK):
             nearest[i] = out[start + i] = 255
@@ -80,9 +82,10 @@ def _second_nearest(planes: Bytes, blocks: Bytes, wanted: Bytes) -> Bytes:
 @kernel
 def _resample(blocks: Bytes, sample: int, planes: Bytes, free: Bytes, dice: Bytes, odds: int) -> None:
     """Copy into one sample each free pixel whose die is under `odds`."""
+    eights = free.view(np.uint64)
     for block in range(len(blocks)):
         start = _start(block, len(free))
-        if not _any(free, start):
+        if not _any(eights, start):
             continue
         for plane in range(3):
             for i in range(_BLOCK):

@@ -2,10 +2,12 @@
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from leeward.models.jit import inline, kernel
 from leeward.models.view import CELL, Bytes, View
 
+Steps = NDArray[np.int8]
 Shift = tuple[int, int]
 """Across and down: the background's pixel (x, y) is the picture's (x + across, y + down)."""
 
@@ -18,6 +20,7 @@ _IN_PLACE = 0.9  # and with this many, only the nearest shifts are tried
 _LOST = 0.4  # of the edges that usually match: with fewer, something hides the view and no shift is trusted
 _BORDER = CELL * (_REACH + 1)  # pixels that are not compared, so that every shift stays in the picture
 _ROWS, _CELL_ROWS = 6, 3  # one row in so many is compared
+_CHUNK = 1024  # steps whose sum fits in 16 bits
 _MEMORY = 5.0  # seconds
 _ASKEW = 2.0  # pixels of lasting shift from which the background is drawn after the picture
 
@@ -31,8 +34,8 @@ class Shake:
         luma, known = view.planes[0], background.planes[0]
         if min(luma.shape) < _SMALLEST:
             return 0, 0
-        unshifted = _shared_edges(luma, known, 0, 0, _BORDER, _ROWS)
-        across, down, best = 0, 0, unshifted
+        across, down, best = _best_shift(luma, known, 0, 0, 0, _BORDER, _ROWS)
+        unshifted = best
         if unshifted < _STEADY * self._usual:
             across, down, best = _best_shift(luma, known, 0, 0, 1, _BORDER, _ROWS)
         if across or down or best < _IN_PLACE * self._usual or not self._usual:
@@ -75,37 +78,45 @@ def _best_shift(
     luma: Bytes, known: Bytes, across: int, down: int, radius: int, border: int, stride: int
 ) -> tuple[int, int, int]:
     """The shift within `radius` of (across, down) that shares most edges, and their sum. Ties stay put."""
-    best = across, down, _shared_edges(luma, known, across, down, border, stride)
+    usual = _steps(known, 0, border, stride, border)[border:-border]
+    best = across, down, -_STRONG_EDGE * len(usual)
     for y in range(down - radius, down + radius + 1):
+        seen = _steps(luma, y, border, stride, 0)
         for x in range(across - radius, across + radius + 1):
-            shared = _shared_edges(luma, known, x, y, border, stride)
-            if shared > best[2]:
+            shared = _shared_edges(seen, usual, border + x)
+            if shared > best[2] or (shared == best[2] and (x, y) == (across, down)):
                 best = x, y, shared
     return best
 
 
-@inline
-def _shared(a: np.uint8, next_a: np.uint8, b: np.uint8, next_b: np.uint8) -> np.uint8:
-    """The lesser of two steps that go the same way, less that of two that go opposite ways, plus the cap."""
-    cap = np.uint8(_STRONG_EDGE)
-    up_a, down_a = np.uint8(max(a, next_a) - a), np.uint8(max(a, next_a) - next_a)
-    up_b, down_b = np.uint8(max(b, next_b) - b), np.uint8(max(b, next_b) - next_b)
-    alike = min(max(min(up_a, up_b), min(down_a, down_b)), cap)
-    opposed = min(max(min(up_a, down_b), min(down_a, up_b)), cap)
-    return np.uint8(cap + alike - opposed)
-
-
 @kernel
-def _shared_edges(luma: Bytes, known: Bytes, across: int, down: int, border: int, stride: int) -> int:
-    """How well the edges of every `stride`th row agree. Whatever hides the background adds about 0."""
-    height, width = luma.shape
+def _steps(plane: Bytes, down: int, border: int, stride: int, margin: int) -> Steps:
+    """The steps over two pixels, rightwards and then downwards, of every `stride`th row within the border.
+
+    Rows lie end to end and are 0 within `margin` of their ends, so that a shift across is an offset.
+    """
+    height, width = plane.shape
+    rows, levels, cap = range(border, height - border - 2, stride), plane.ravel(), np.uint8(_STRONG_EDGE)
+    steps, done = np.zeros((2 * len(rows) * width // _CHUNK + 1) * _CHUNK + 2 * border, np.int8), 0
+    for y in rows:
+        for reach in 2, 2 * width:
+            start = (y + down) * width
+            for x in range(margin, width - margin - (2 if margin else 0)):
+                a, b = levels[np.uintp(start + x)], levels[np.uintp(start + reach + x)]
+                rise, fall = min(np.uint8(max(a, b) - a), cap), min(np.uint8(max(a, b) - b), cap)
+                steps[np.uintp(done + x)] = np.uint8(rise - fall)
+            done += width
+    return steps
+
+
+@inline
+def _shared_edges(seen: Steps, usual: Steps, offset: int) -> int:
+    """The lesser of each two steps, negative if they go opposite ways. What hides the view adds about 0."""
     total = 0
-    for y in range(border, height - border - 2, stride):
-        a, a_below = luma[y + down, border + across :], luma[y + down + 2, border + across :]
-        b, b_below = known[y, border:], known[y + 2, border:]
-        count, row = width - 2 * border - 2, np.int32(0)
-        for x in range(count):
-            both = _shared(a[x], a[x + 2], b[x], b[x + 2]) + _shared(a[x], a_below[x], b[x], b_below[x])
-            row = np.int32(row + np.uint8(both))
-        total += row - 2 * _STRONG_EDGE * count
+    for start in range(0, len(usual), _CHUNK):
+        part = np.int16(0)
+        for i in range(_CHUNK):
+            a, b = seen[np.uintp(offset + start + i)], usual[np.uintp(start + i)]
+            part = np.int16(part + max(min(a, b), np.int8(-max(a, b))))
+        total += int(part)
     return total

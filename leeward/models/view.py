@@ -1,8 +1,7 @@
 """A picture as planes of brightness and colour, at the three scales that the live stages use."""
 
-from functools import cache, cached_property
+from functools import cache
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -20,38 +19,19 @@ NEUTRAL = 128
 """The value of grey in the two colour planes."""
 
 _SHORTEST = 6 * CELL  # pixels; OpenCV would take a smaller grid of cells for a scalar
-_TO_BGR = np.array([[1, 4 / 3, 0], [1, -4 / 3 * 29 / 150, -4 / 3 * 77 / 150], [1, 0, 4 / 3]])
 
 
 class View:
+    __slots__ = "cells", "half", "planes"
+
     def __init__(self, planes: Bytes) -> None:
         self.planes = planes
         """(3, height, width): Y, ¾(B - Y) and ¾(R - Y). Both sides are multiples of CELL."""
+        self.half, self.cells = _smaller_scales(planes)
 
     @classmethod
     def of(cls, picture: Picture) -> "View":
-        return cls(_split(whole_cells(picture)))
-
-    @cached_property
-    def half(self) -> Bytes:
-        return _halve_planes(self.planes)
-
-    @cached_property
-    def cells(self) -> Bytes:
-        return _halve_planes(self.half)
-
-    def picture(self) -> Picture:
-        """The planes as BGR again."""
-        matrix = np.column_stack([_TO_BGR, -NEUTRAL * _TO_BGR[:, 1:].sum(axis=1)])
-        return np.asarray(cv2.transform(cv2.merge(list(self.planes)), matrix), np.uint8)
-
-
-def whole_cells(image: NDArray[np.generic]) -> np.ndarray:
-    """The image with its last row and column repeated until cells cover it exactly."""
-    below, beside = (max(-side % CELL, _SHORTEST - side) for side in image.shape[:2])
-    if not below and not beside:
-        return image
-    return cv2.copyMakeBorder(np.asarray(image), 0, below, 0, beside, cv2.BORDER_REPLICATE)
+        return cls(_split(picture))
 
 
 @kernel
@@ -72,9 +52,10 @@ def cell_means(plane: Bytes) -> Bytes:
 
 
 @kernel
-def _halve_planes(planes: Bytes) -> Bytes:
+def _smaller_scales(planes: Bytes) -> tuple[Bytes, Bytes]:
     count, height, width = planes.shape
-    return halve(planes.reshape(count * height, width)).reshape(count, height // 2, width // 2)
+    half = halve(planes.reshape(count * height, width))
+    return half.reshape(count, height // 2, -1), halve(half).reshape(count, height // CELL, -1)
 
 
 @cache
@@ -132,19 +113,63 @@ def window_means(cells: Floats | Bytes, unit: float) -> Floats:
     return means
 
 
+@kernel
+def window_maxima(cells: Bytes) -> Bytes:
+    """The greatest of the 3x3 cells around each."""
+    rows, columns = cells.shape
+    maxima, tallest = np.empty_like(cells), np.zeros(columns + 2, np.uint8)
+    for y in range(rows):
+        above, below = np.uintp(max(y - 1, 0)), np.uintp(min(y + 1, rows - 1))
+        for x in range(columns):
+            tallest[x + 1] = max(cells[above, x], cells[y, x], cells[below, x])
+        for x in range(columns):
+            maxima[y, x] = max(tallest[x], tallest[x + 1], tallest[x + 2])
+    return maxima
+
+
+@inline
+def _clipped(level: int | np.integer) -> np.int16:
+    return min(max(np.int16(level), np.int16(0)), np.int16(255))
+
+
 @inline
 def _colour(channel: np.int16, luma: np.int16) -> np.int16:
-    difference = np.int16(np.int16(3 * (channel - luma)) >> 2)
-    return min(max(np.int16(NEUTRAL + difference), np.int16(0)), np.int16(255))
+    return _clipped(NEUTRAL + (np.int16(3 * (channel - luma)) >> 2))
 
 
 @kernel
 def _split(picture: Picture) -> Bytes:
     height, width, _ = picture.shape
-    planes = np.empty((3, height * width), np.uint8)
-    bgr, lumas, blues, reds = picture.ravel(), planes[0], planes[1], planes[2]
-    for i in range(height * width):
-        blue, green, red = np.int16(bgr[3 * i]), np.int16(bgr[3 * i + 1]), np.int16(bgr[3 * i + 2])
-        luma = np.int16(np.uint16(29 * blue + 150 * green + 77 * red + 128) >> 8)
-        lumas[i], blues[i], reds[i] = luma, _colour(blue, luma), _colour(red, luma)
-    return planes.reshape(3, height, width)
+    padded = max(height + -height % CELL, _SHORTEST), max(width + -width % CELL, _SHORTEST)
+    planes, rows = np.empty((3, *padded), np.uint8), picture.reshape(height, -1)
+    for y in range(height):
+        for x in range(width):
+            blue, green = np.int16(rows[y, 3 * x]), np.int16(rows[y, 3 * x + 1])
+            red = np.int16(rows[y, 3 * x + 2])
+            luma = np.int16(np.uint16(29 * blue + 150 * green + 77 * red + 128) >> 8)
+            planes[0, y, x], planes[1, y, x], planes[2, y, x] = luma, _colour(blue, luma), _colour(red, luma)
+    _repeat_edges(planes, height, width)
+    return planes
+
+
+@inline
+def _repeat_edges(planes: Bytes, height: int, width: int) -> None:
+    """Fill the padding with the picture's last row and column."""
+    for plane in range(len(planes)):
+        for y in range(planes.shape[1]):
+            for x in range(width if y < height else 0, planes.shape[2]):
+                planes[plane, y, x] = planes[plane, min(y, height - 1), min(x, width - 1)]
+
+
+@kernel
+def to_bgr(planes: Bytes) -> Picture:
+    """A view's planes, at any scale, as a picture again. The factors are in 64ths."""
+    _, height, width = planes.shape
+    rows = np.empty((height, 3 * width), np.uint8)
+    for y in range(height):
+        for x in range(width):
+            luma, blue, red = planes[0, y, x], planes[1, y, x] - NEUTRAL, planes[2, y, x] - NEUTRAL
+            rows[y, 3 * x] = _clipped(luma + (np.int16(85 * blue + 32) >> 6))
+            rows[y, 3 * x + 1] = _clipped(luma - (np.int16(16 * blue + 44 * red + 32) >> 6))
+            rows[y, 3 * x + 2] = _clipped(luma + (np.int16(85 * red + 32) >> 6))
+    return rows.reshape(height, width, 3)

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from leeward.arrays import Mask, Picture
 from leeward.models.jit import kernel
+from leeward.models.view import window_maxima
 from leeward.motion.backdrop import Backdrop
 from leeward.motion.evidence import Levels, has_changed, is_borrowed, novelty, outline_vote, texture_vote
 from leeward.motion.zones import ZoneMap
@@ -47,12 +47,11 @@ class Blob(NamedTuple):
 
 
 MEASURES = len(Blob._fields) - 1
-_BRIDGE = np.ones((3, 3), np.uint8)  # joins parts up to two cells apart
 
 
 def find_blobs(mask: Mask, cells: Picture, backdrop: Backdrop, zones: ZoneMap) -> list[Blob]:
     """The blobs of a mask of cells, largest first."""
-    reached = np.asarray(cv2.dilate(mask, _BRIDGE), np.uint8)
+    reached = window_maxima(mask)  # joins parts up to two cells apart
     members, spans = label(mask, reached, max(1, int(FRAGMENT * zones.smallest * mask.size)))
     if not len(spans):
         return []

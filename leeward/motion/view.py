@@ -11,7 +11,7 @@ from leeward.motion.backdrop import Backdrop
 from leeward.motion.blobs import find_blobs
 from leeward.motion.candidate import Caution
 from leeward.motion.changes import ChangeWatch, Reason
-from leeward.motion.grid import cell_size, pooled
+from leeward.motion.grid import cell_size, occupied, pooled
 from leeward.motion.tracks import Track, Tracker
 from leeward.motion.zones import ZoneMap
 from leeward.schema.detection import Detection
@@ -62,7 +62,7 @@ class View:
         return time - self._start < LEARNING
 
     def study(self, picture: Picture, mask: Mask, time: float) -> Sighting:
-        marked = cv2.countNonZero(mask) / mask.size
+        grid, marked = occupied(mask, self._side)
         watch = self._watch
         due = self.is_learning(time) or watch.reason is not None or time - self._backdrop.time >= GLANCE
         if not (due or marked):
@@ -75,7 +75,6 @@ class View:
             self._start, self._backdrop = time, Backdrop(cells, time)
             self.resume(time)
             return Sighting((), change, flooded=True)
-        grid = np.asarray(cv2.threshold(pooled(mask, self._side), 127, 255, cv2.THRESH_BINARY)[1], np.uint8)
         blobs = find_blobs(grid, cells, self._backdrop, self.zones) if marked else []
         if watch.reason:
             blobs = [blob for blob in blobs if blob.area < FLOODED * grid.size]

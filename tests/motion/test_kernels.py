@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from leeward.motion import blobs, comparison, evidence
 from leeward.motion.backdrop import BINS_A_LEVEL, Backdrop, learn_cells
+from leeward.motion.grid import occupied, pooled
 from leeward.motion.zones import ZoneMap
 from leeward.schema.detection import Detection
 
@@ -27,6 +28,14 @@ def test_label_finds_the_largest_components(seed, rows, columns, density, least)
     sizes = sorted((len(part) for part in parts if len(part) >= least), reverse=True)
     assert [len(part) for part in found] == sizes[: blobs.MAX_BLOBS]
     assert all(part in parts for part in found)
+
+
+@given(seeds, sides, sides, st.integers(1, 2))
+def test_a_cell_is_occupied_if_half_of_it_is(seed, rows, columns, side):
+    mask = np.random.default_rng(seed).integers(0, 2, (rows + 1, columns + 1), np.uint8) * 255
+    grid, share = occupied(mask, side)
+    np.testing.assert_array_equal(grid, 255 * (pooled(mask, side) > 127))
+    assert share == pytest.approx(mask.mean() / 255)
 
 
 @given(seeds)

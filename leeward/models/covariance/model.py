@@ -14,7 +14,7 @@ from leeward.models.covariance.features import pixel_features
 from leeward.models.covariance.modes import Learning, match_modes
 from leeward.models.covariance.parameters import CovarianceParameters
 from leeward.models.regional import RegionModel, Windows
-from leeward.models.view import View
+from leeward.models.view import Bytes
 
 _THRESHOLD_RANGE = 1.5  # Tp is this many times greater at sensitivity 0, and smaller at 1
 
@@ -32,8 +32,8 @@ class CovarianceWindows(Windows[CovarianceParameters]):
         self._weights[:, 0] = 1
 
     @staticmethod
-    def picture_of(view: View) -> Picture:
-        return np.asarray(view.planes[0])
+    def picture_of(planes: Bytes) -> Picture:
+        return np.asarray(planes[0])
 
     def tune(self, sensitivity: Floats) -> None:
         factors = _THRESHOLD_RANGE ** (1 - 2 * sensitivity)

@@ -10,7 +10,7 @@ from leeward.models.fccv.parameters import FccvParameters
 from leeward.models.fccv.table import membership_table
 from leeward.models.fccv.windows import BLOCK, Floats, compare_windows
 from leeward.models.regional import RegionModel, Windows
-from leeward.models.view import View
+from leeward.models.view import Bytes, to_bgr
 
 _EXPONENT_RANGE = 2.0  # τ is raised to this power at sensitivity 0, and to its inverse at 1
 _TRACE = 0.02  # of similarity, added so that none at all is a finite distance
@@ -29,8 +29,8 @@ class FccvWindows(Windows[FccvParameters]):
         self._cluster()
 
     @staticmethod
-    def picture_of(view: View) -> Picture:
-        return view.picture()
+    def picture_of(planes: Bytes) -> Picture:
+        return to_bgr(planes)
 
     def tune(self, sensitivity: Floats) -> None:
         exponents = _EXPONENT_RANGE ** (1 - 2 * sensitivity)

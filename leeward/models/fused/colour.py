@@ -50,7 +50,7 @@ class MeanColour:
 
     def distances(self, view: View) -> Floats:
         self._seen = self._describe(view)
-        return np.asarray(np.abs(self._seen - self._usual).sum(axis=0))
+        return _gaps(self._seen, self._usual)
 
     def learn(self, rates: Floats) -> None:
         self._usual += rates * (self._seen + _LEAST - self._usual)
@@ -131,6 +131,17 @@ def _outside(seen: Counts, envelope: Counts) -> Floats:
         total = (bins * np.uint64(0x0001_0001_0001_0001)) >> np.uint64(48)  # the sum of its four quarters
         shares[cell] = np.float32(np.int32(total)) * np.float32(1 / (9 * 4 * _WHOLE))
     return shares
+
+
+@kernel
+def _gaps(seen: Floats, usual: Floats) -> Floats:
+    """The sum of the three planes' gaps, for each cell of (3, cells)."""
+    gaps = np.empty(seen.shape[1], np.float32)
+    for i in range(len(gaps)):
+        gaps[i] = (
+            abs(seen[0, i] - usual[0, i]) + abs(seen[1, i] - usual[1, i]) + abs(seen[2, i] - usual[2, i])
+        )
+    return gaps
 
 
 @kernel

@@ -6,7 +6,7 @@ from scipy import ndimage
 
 from leeward.models import blobs, cleanup, outlines
 from leeward.models.live_parameters import LiveParameters
-from leeward.models.runs import Runs, part_means_of_cells
+from leeward.models.runs import Runs, part_means_of_cells, runs_of
 from leeward.models.view import View, cell_means
 
 SIZE = 48, 72
@@ -49,6 +49,9 @@ def test_parts_their_areas_and_their_means(mask, pictures):
     np.testing.assert_allclose(part_means_of_cells(runs.table, runs.areas, cells), by_cell, rtol=1e-4)
     odd = runs.paint(np.arange(len(runs)) % 2 == 1, np.zeros_like(mask))
     assert (odd == 255 * sum(expected[1::2])).all()
+    assert np.array_equal(
+        runs_of(runs.table, np.arange(len(runs)) % 2 == 1), runs.table[runs.table[:, 3] % 2 == 1]
+    )
 
 
 def test_small_holes_are_filled_and_large_ones_if_they_differ_from_the_background(mask):

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from leeward.models import learning, light, live, pixels, samples, shake
-from leeward.models.view import View, cell_means, halve, window_means
+from leeward.models import cleanup, learning, light, live, pixels, samples, shake
+from leeward.models.view import View, cell_means, halve, to_bgr, window_maxima, window_means
 
 SIZES = [(24, 24), (28, 100), (92, 132)]
 pytestmark = pytest.mark.parametrize("size", SIZES)
@@ -47,7 +47,24 @@ def test_planes_are_brightness_and_two_colour_differences(random, size):
     expected = np.clip([luma, 128 + 3 * (blue - luma) // 4, 128 + 3 * (red - luma) // 4], 0, 255)
     assert (View.of(picture).planes == expected).all()
     mild = picture // 2 + 64
-    assert abs(View.of(mild).picture().astype(int) - mild).max() <= 2
+    assert abs(to_bgr(View.of(mild).planes).astype(int) - mild).max() <= 2
+
+
+def test_planes_are_padded_to_whole_cells_with_the_last_row_and_column(random, size):
+    picture = noise(random, size[0] - 3, size[1] - 1, 3)
+    padded = np.pad(picture, [(0, 3), (0, 1), (0, 0)], mode="edge")
+    assert np.array_equal(View.of(picture).planes, View.of(padded).planes)
+
+
+def test_window_maxima(random, size):
+    cells = noise(random, *cells_of(size))
+    assert (window_maxima(cells) == ndimage.maximum_filter(cells, 3)).all()
+
+
+def test_candidates_have_enough_evidence_around_them(random, size):
+    evidence = noise(random, *size, high=129)
+    expected = ndimage.uniform_filter(evidence.astype(float), 5, mode="mirror") > 66.5
+    assert (cleanup.candidates(evidence) == 255 * expected).all()
 
 
 def test_smaller_scales_are_rounded_means(random, size):
@@ -163,9 +180,8 @@ def test_shared_edges_and_the_shift_with_most(random, size):
             total += (np.sign(a * b) * np.minimum(np.minimum(abs(a), abs(b)), 30)).sum()
         return total
 
-    assert all(
-        shake._shared_edges(luma, known, x, y, 4, 3) == naive(x, y) for x, y in [(0, 0), (-4, 4), (3, -4)]
-    )
+    for x, y in (0, 0), (-4, 4), (3, -4):
+        assert shake._best_shift(luma, known, x, y, 0, 4, 3) == (x, y, naive(x, y))
     assert shake._best_shift(luma, known, 0, 0, 3, 4, 3) == (-1, 2, naive(-1, 2))
 
 
@@ -195,6 +211,33 @@ def test_cells_vote_for_a_gain_by_the_texture_that_they_keep(random, size):
     say = trust * np.maximum(free, 0.05) + 0.1 * free * (abs(change) < 0.08)
     expected = [say * (gain + change.clip(-0.1, 0.1)), say]
     np.testing.assert_allclose(light._votes(trust, change, gain, free), expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("vouching", [0.0, 0.9])
+def test_the_whole_picture_follows_the_median_of_the_cells_that_vouch(random, size, vouching):
+    trust = (random.random(cells_of(size)) < vouching).astype(np.float32)
+    change, gain = floats(random, 2, *trust.shape, low=-0.3, high=0.5).round(1)
+    seen, known, tint = *noise(random, 2, 3, *trust.shape), np.zeros(2, np.float32)
+    polled = np.flatnonzero(trust)[::8]
+    overall, shift = 0, np.zeros(2)
+    if vouching:
+        overall = np.sort(change.ravel()[polled])[len(polled) // 2]
+        gaps = known[1:] - 128.0 - (seen[1:] - 128.0) * np.exp(gain + overall)
+        shift = np.sort(gaps.reshape(2, -1)[:, polled])[:, len(polled) // 2]
+    expected = change - overall, gain + overall
+    light._follow_whole(trust, change, gain, tint, seen, known)
+    np.testing.assert_allclose([change, gain], expected, atol=1e-6)
+    np.testing.assert_allclose(tint, shift - shift.clip(-1, 1), atol=1e-3)
+
+
+def test_a_gain_is_elected_and_settles(random, size):
+    asked, say, gain, settled = floats(random, 4, *cells_of(size), high=0.1)
+    expected = (asked + 0.01 * gain.mean()) / (say + 0.01)
+    np.testing.assert_allclose(light._elect(asked, say, gain)[0], expected, rtol=1e-4)
+    left = 0.75 * abs(gain - settled).mean()
+    applied, upheaval = light._settle(gain, settled, 0.25)
+    np.testing.assert_allclose(applied, np.maximum(gain - 0.02, 0), atol=1e-6)
+    assert upheaval == pytest.approx(left, rel=1e-4) == abs(gain - settled).mean()
 
 
 def test_relighting_scales_and_leaves_burnt_out_pixels_as_known(random, size):

@@ -55,6 +55,12 @@ def test_fuzzy_colour_distance_is_what_the_intersection_leaves(views):
     )
 
 
+def test_mean_colour_distance_is_the_sum_of_the_gaps(views):
+    old, new = (ndimage.uniform_filter(view.cells.astype(float), (1, 3, 3), mode="nearest") for view in views)
+    distances = colour.MeanColour(views[0]).distances(views[1])
+    np.testing.assert_allclose(distances, abs(new - old).sum(axis=0).ravel(), atol=1e-3)
+
+
 def test_texture_distance_is_the_log_determinant_divergence(views):
     descriptor = texture.Texture(views[0])
     descriptor.distances(views[1])
