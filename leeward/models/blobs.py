@@ -15,30 +15,31 @@ from leeward.models.view import CELL, Bytes, Floats, View, cell_means, gap, ramp
 Flags = NDArray[np.bool_]
 
 # The region score that a blob needs.
-_IN_CALM = 1.4
-_FOR_UNREST = 0.2  # more for each level of contrast around it: leaves and waves never move alone
-_AT_MOST = 8.0  # for a small blob
-_LARGE, _AT_MOST_IF_LARGE = 3000.0, 3.6  # pixels, and the bound from that size
+_IN_CALM = 0.8
+_FOR_UNREST = 0.07  # more for each level of contrast around it: leaves and waves never move alone
+_FOR_FLICKER = 8.0  # more, times the root of the flicker in its place
+_YOUNG = 1.5  # seconds at which both count double: a young model has not yet seen a gust
+_IF_TRAVELLED = 0.4  # the share of both that is left for a blob that has come some way
+_SWAY, _JOURNEY = 10.0, 25.0  # pixels between which it comes to count as that
+_AT_MOST = 9.0  # for a small blob
+_LARGE, _AT_MOST_IF_LARGE = 3000.0, 5.0  # pixels, and the bound from that size
 _IF_SEEN_BEFORE = 0.8  # share of that, for a blob of which a third was in the last mask
-_IF_SMALL = 20.0  # over its area in pixels, on top
+_IF_SMALL = 40.0  # over its area in pixels, on top
 _SMALLEST = 12  # pixels
 _AROUND = 6  # cells to each side of a blob that are its surroundings
-_YOUNG = 2.0  # seconds at which unrest counts double: a young model has not yet seen a gust
 _COMMON_UNREST = 6.0  # stands in when surroundings are not measured
 
 # What its score is marked down for, each by up to this share.
 _IF_MOTIONLESS = 0.3
 _IF_SOFT = 0.6
 _IF_SEE_THROUGH = 0.7
-_SOFT, _SHARP = 0.4, 0.7  # the step across an outline, as a share of the contrast inside it
+_SOFT, _SHARP = 0.8, 1.2  # the step across an outline, over the mean contrast inside it
 _OPAQUE, _SEE_THROUGH = 0.4, 0.8  # correlation with the background's texture
-# It also falls as the root of contrast, below a clear contrast that grows with unrest.
-_CLEAR, _CLEAR_FOR_UNREST, _ALWAYS_CLEAR = 20.0, 8.0, 70.0
 
 _CLOSE_UP = 0.3  # of the picture; an opaque blob this large has too little outline left to be doubted by it
 _MOVED = 12  # grey levels between frames
 _NOISE_TO_MOVE = 4.0  # or this times the mean change of a quiet row
-_STILL, _SETTLED, _LIVELY = 0.015, 0.1, 0.4  # shares of a blob's pixels that moved
+_STILL, _SETTLED = 0.015, 0.1  # shares of a blob's pixels that moved
 _GHOST = 0.6  # the step across its outline in the picture, as a share of that in the background
 _FAINT_GHOST, _WAIT = 1.1, 1.0  # the same for a blob that is quite still, once it is so many seconds old
 _WITH_THE_LIGHT = 2.0  # seconds; a still blob this young, while the light is changing, is the light
@@ -59,6 +60,10 @@ class Sighting(NamedTuple):
     """Each cell's region score."""
     covered: Floats
     """Seconds for which each cell has lain under objects."""
+    flicker: Floats
+    """How often candidates around each cell have come to nothing."""
+    travel: Floats
+    """How far each blob has come."""
     light_changing: bool
     age: float
     """Seconds since the first frame."""
@@ -80,29 +85,34 @@ class _Traits(NamedTuple):
     seen_before: Floats
     age: Floats
     unrest: Floats
+    flicker: Floats
+    travel: Floats
 
 
 def judge(blobs: Runs, sighting: Sighting, parameters: LiveParameters) -> Verdict:
     s, p = sighting, parameters
     pictures = s.view.planes, s.last_view.planes, s.background.planes
-    maps = s.candidates, s.last_mask, s.contrast, s.scores, s.covered
+    maps = s.candidates, s.last_mask, s.contrast, s.scores, s.covered, s.flicker
     rules = p.outlines, p.surroundings, p.ghosts, float(p.absorb_after)
-    return Verdict(*_judge(blobs.table, blobs.areas, pictures, maps, rules, s.light_changing, s.age))
+    return Verdict(
+        *_judge(blobs.table, blobs.areas, s.travel, pictures, maps, rules, s.light_changing, s.age)
+    )
 
 
 @kernel
 def _judge(
     table: Table,
     areas: Floats,
+    travel: Floats,
     pictures: tuple[Bytes, Bytes, Bytes],
-    maps: tuple[Mask, Mask, Bytes, Floats, Floats],
+    maps: tuple[Mask, Mask, Bytes, Floats, Floats, Floats],
     rules: tuple[bool, bool, bool, float],
     light_changing: bool,
     age: float,
 ) -> tuple[Flags, Flags]:
     """One kernel for it all, since a call from Python costs as much as measuring a trait."""
     planes, last, known = pictures
-    candidates, last_mask, contrast, scores, covered = maps
+    candidates, last_mask, contrast, scores, covered, flicker = maps
     by_outline, by_surroundings, ghosts, absorb_after = rules
     traits = _Traits(
         areas,
@@ -112,11 +122,13 @@ def _judge(
         part_means(table, areas, last_mask),
         part_means_of_cells(table, areas, covered),
         _unrest(table, areas, cell_means(contrast), cell_means(candidates)),
+        part_means_of_cells(table, areas, flicker),
+        travel,
     )
     merits, matters = np.empty(len(areas)), np.empty(len(areas), np.bool_)
     for blob in range(len(areas)):
-        unrest = traits.unrest[blob] * (1 + _YOUNG / max(age, 0.1)) if by_surroundings else _COMMON_UNREST
-        merits[blob] = _score(traits, blob, unrest) / _needed(traits, blob, unrest)
+        score = traits.score[blob] * (1 - _IF_MOTIONLESS * ramp(traits.moving[blob], _SETTLED, 0))
+        merits[blob] = score / _needed(traits, blob, by_surroundings, age)
         matters[blob] = areas[blob] >= _SMALLEST and (merits[blob] > 1 or traits.moving[blob] < _SETTLED)
     table = runs_of(table, matters)  # outlines are costly, and most of a tree's blobs are settled by now
     edges = outlines.edges(table, len(areas), candidates, planes, known)
@@ -126,33 +138,31 @@ def _judge(
         if areas[blob] > _CLOSE_UP * candidates.size and texture_kept[blob] < _OPAQUE:
             edges[outlines.SEEN, blob] = edges[outlines.NEW, blob] = np.inf
         if by_outline:
-            merits[blob] *= _solidity(traits, blob, edges[outlines.NEW, blob], texture_kept[blob])
+            merits[blob] *= _solidity(
+                edges[outlines.NEW, blob] / (traits.contrast[blob] + 1), texture_kept[blob]
+            )
         adopted[blob] = matters[blob] and _belongs(traits, edges, blob, absorb_after, ghosts, light_changing)
         objects[blob] = matters[blob] and merits[blob] > 1 and not adopted[blob]
     return objects, adopted
 
 
 @inline
-def _score(traits: _Traits, blob: int, unrest: float) -> float:
-    clear = min(_CLEAR + _CLEAR_FOR_UNREST * unrest, _ALWAYS_CLEAR)
-    score = traits.score[blob] * min(1.0, float(traits.contrast[blob]) / clear) ** 0.5
-    return float(score * (1 - _IF_MOTIONLESS * ramp(traits.moving[blob], _SETTLED, 0)))
-
-
-@inline
-def _solidity(traits: _Traits, blob: int, step: float, texture_kept: float) -> float:
-    """The share of its score that a blob keeps, given the step across its outline."""
-    softness = ramp(step / (float(traits.contrast[blob]) + 1), _SHARP, _SOFT)
-    share = 1 - _IF_SOFT * softness * ramp(traits.moving[blob], _LIVELY, _SETTLED)
-    return float(share * (1 - _IF_SEE_THROUGH * ramp(texture_kept, _OPAQUE, _SEE_THROUGH)))
-
-
-@inline
-def _needed(traits: _Traits, blob: int, unrest: float) -> float:
+def _needed(traits: _Traits, blob: int, by_surroundings: bool, age: float) -> float:
+    doubt = _FOR_UNREST * (traits.unrest[blob] if by_surroundings else _COMMON_UNREST)
+    doubt += _FOR_FLICKER * max(traits.flicker[blob], 0) ** 0.5
+    doubt *= 1 + _YOUNG / max(age, 0.1)
+    doubt *= 1 - (1 - _IF_TRAVELLED) * ramp(traits.travel[blob], _SWAY, _JOURNEY)
     area = float(traits.area[blob])
     bound = _AT_MOST + (_AT_MOST_IF_LARGE - _AT_MOST) * float(ramp(area, 0, _LARGE))
     share = _IF_SEEN_BEFORE if traits.seen_before[blob] > 255 / 3 else 1.0
-    return share * min(_IN_CALM + _FOR_UNREST * unrest, bound) + _IF_SMALL / area
+    return float(share * min(_IN_CALM + doubt, bound) + _IF_SMALL / area)
+
+
+@inline
+def _solidity(sharpness: float, texture_kept: float) -> float:
+    """The share of its score that a blob keeps."""
+    share = 1 - _IF_SOFT * ramp(sharpness, _SHARP, _SOFT)
+    return float(share * (1 - _IF_SEE_THROUGH * ramp(texture_kept, _OPAQUE, _SEE_THROUGH)))
 
 
 @inline

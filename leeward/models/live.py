@@ -12,6 +12,7 @@ import numpy as np
 from leeward.arrays import Mask, Picture
 from leeward.models import cleanup
 from leeward.models.blobs import Sighting, judge
+from leeward.models.flicker import Flicker
 from leeward.models.jit import kernel
 from leeward.models.learning import Lesson
 from leeward.models.light import Light
@@ -20,6 +21,7 @@ from leeward.models.pixels import Pixels
 from leeward.models.runs import Runs
 from leeward.models.shake import Shake, Shift, fill_unseen, shifted
 from leeward.models.stirring import Stirring
+from leeward.models.travel import Travel
 from leeward.models.view import CELL, Bytes, Floats, View, cell_means, square, window_maxima
 
 _KEENEST = 2.0  # the factor on all evidence at sensitivity 1; at 0 it is the inverse
@@ -52,6 +54,7 @@ class LiveStages:
         self._parameters = parameters
         self._regions, self._pixels = regions(view), Pixels(view, parameters)
         self._shake, self._light = Shake(), Light(cells)
+        self._flicker, self._travel = Flicker(cells), Travel(cells)
         self._stirring = Stirring(view, parameters.absorb_after if parameters.stirring else 0)
         self._keenness, self._free = np.ones(cells, np.float32), np.ones(cells, np.float32)
         self._covered = np.zeros(cells, np.float32)
@@ -80,8 +83,11 @@ class LiveStages:
         warming = self._age < self._parameters.warm_up or self._frames < _FEWEST_FRAMES
 
         view, (across, down) = self._steady(taken, elapsed)
-        mask, adopted = self._detect(view)
-        free = _cover(self._covered, cell_means(mask), elapsed, 2 * self._parameters.absorb_after)
+        candidates, mask, adopted = self._detect(view, elapsed)
+        occupied = cell_means(mask)
+        if self._parameters.flicker:
+            self._flicker.note(cell_means(candidates), occupied, self._age, elapsed)
+        free = _cover(self._covered, occupied, elapsed, 2 * self._parameters.absorb_after)
         self._free = self._free if warming else free
         self._learn(view, adopted, elapsed)
         self._last_view, self._last_mask = view, mask
@@ -110,14 +116,15 @@ class LiveStages:
             view = View(fill_unseen(view.planes, background.planes, *shift))
         return view, shift
 
-    def _detect(self, view: View) -> tuple[Mask, Mask | None]:
-        """The objects, and the pixels, if any, that are to become background at once."""
+    def _detect(self, view: View, elapsed: float) -> tuple[Mask, Mask, Mask | None]:
+        """The candidates, the objects, and the pixels, if any, that are to become background at once."""
         parameters, pixels = self._parameters, self._pixels
         scores = self._regions.score(view) * self._keenness
         evidence = pixels.evidence(view, scores, self._keenness)
         candidates = cleanup.candidates(evidence)
         blobs, mask, adopted = Runs(candidates), np.zeros(candidates.shape, np.uint8), None
         if len(blobs):
+            travel = self._travel.measure(blobs, self._age, elapsed) if parameters.travel else 0 * blobs.areas
             sighting = Sighting(
                 view=view,
                 last_view=self._last_view,
@@ -127,6 +134,8 @@ class LiveStages:
                 contrast=pixels.contrast,
                 scores=scores,
                 covered=self._covered,
+                flicker=self._flicker.nearby,
+                travel=travel,
                 light_changing=self._light.changing,
                 age=self._age,
             )
@@ -141,7 +150,7 @@ class LiveStages:
             mask |= bodies
         if parameters.fill_holes and cv2.hasNonZero(mask):
             cleanup.fill_holes(mask, pixels.contrast)
-        return mask, adopted
+        return candidates, mask, adopted
 
     def _learn(self, view: View, adopted: Mask | None, elapsed: float) -> None:
         self._unlearned += elapsed
@@ -152,6 +161,7 @@ class LiveStages:
         self._unlearned = 0.0
         self._pixels.learn(view, lesson, adopted)
         self._regions.learn(lesson)
+        self._flicker.spread()
         if cells is not None:
             self._covered[cells] = 0
             self._stirring.forget(cells)

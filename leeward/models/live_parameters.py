@@ -26,6 +26,10 @@ class LiveParameters(BaseModel):
     """Doubt a blob that has a soft outline or keeps the background's texture."""
     surroundings: bool = True
     """Ask more of a blob the more is moving around it."""
+    flicker: bool = True
+    """Ask more of a blob where others keep coming to nothing."""
+    travel: bool = True
+    """Ask less of a blob that has come some way."""
     stirring: bool = True
     """Find someone who was in the first frame and has barely moved since."""
     ghosts: bool = True

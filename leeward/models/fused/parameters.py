@@ -15,5 +15,5 @@ class FusedParameters(LiveParameters, Parameters):
     """The say that the covariance descriptor has in a region's score."""
     fuzzy_colour_weight: float = Field(1.0, ge=0, le=10)
     """The say that the fuzzy colour histogram has."""
-    mean_colour_weight: float = Field(1.0, ge=0, le=10)
+    mean_colour_weight: float = Field(0.5, ge=0, le=10)
     """The say that the mean colour has. With all three at 0, pixels decide alone."""

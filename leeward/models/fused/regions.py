@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Protocol
 
+import cv2
 import numpy as np
 
 from leeward.models.covariance.distance import logarithm
@@ -20,6 +21,8 @@ _UNDER_OBJECT = 0.05  # pace of the quantiles there, so that a place that has tu
 _LEAST_SAY, _MOST_SAY = 0.5, 16.0  # bounds on one descriptor's multiple, so that none decides alone
 _EAGERNESS = 2.0  # a cell learns at its rate over its score, but at most this many times its rate
 _FASTEST = 0.9  # a rate of 1 is kept for adoption
+_GREY, _COLOURED = 0.5, 2.0  # levels by which colour varies over a picture
+_IF_GREY = 0.5  # of its say is left to the histogram in a grey picture, where it only repeats the mean
 _UNJUDGED = 4.0  # the score of every cell if there is no descriptor
 
 
@@ -40,7 +43,8 @@ class FusedRegions:
         kinds: tuple[Callable[[View], Descriptor], ...] = Texture, FuzzyColour, MeanColour
         weights = parameters.covariance_weight, parameters.fuzzy_colour_weight, parameters.mean_colour_weight
         self._descriptors = [kind(view) for kind, weight in zip(kinds, weights, strict=True) if weight]
-        self._weights = np.array([weight / sum(weights) for weight in weights if weight], np.float32)
+        self._says = np.array([weight for weight in weights if weight], np.float32)
+        self._view, self._weights = view, self._weigh(view)
         self._floors = np.array([descriptor.floor for descriptor in self._descriptors], np.float32)[:, None]
         self._memory = parameters.memory
         self._scores = np.full(view.cells.shape[1:], _UNJUDGED, np.float32)
@@ -50,6 +54,7 @@ class FusedRegions:
         self._first = True
 
     def score(self, view: View) -> Floats:
+        self._view = view
         for row, descriptor in enumerate(self._descriptors):
             self._distances[row] = descriptor.distances(view)
         if self._first:
@@ -71,6 +76,14 @@ class FusedRegions:
             follow_quantile(self._high[row], self._distances[row], paces, step, _HIGH, descriptor.floor / 2)
             follow_quantile(self._low[row], self._distances[row], paces, step, _LOW, descriptor.floor / 2)
         self._usual = np.minimum(self._high, _TIMES_LOW * self._low) + self._floors
+        self._weights = self._weigh(self._view)
+
+    def _weigh(self, view: View) -> Floats:
+        """Each descriptor's share in the score of such a view."""
+        variety = max(cv2.meanStdDev(plane)[1].item() for plane in view.cells[1:])
+        kept = np.interp(variety, (_GREY, _COLOURED), (_IF_GREY, 1))
+        says = self._says * [kept if isinstance(each, FuzzyColour) else 1 for each in self._descriptors]
+        return np.asarray(says / says.sum(), np.float32)
 
 
 @kernel
