@@ -22,8 +22,6 @@ _SHORTEST = 6 * CELL  # pixels; OpenCV would take a smaller grid of cells for a 
 
 
 class View:
-    __slots__ = "cells", "half", "planes"
-
     def __init__(self, planes: Bytes) -> None:
         self.planes = planes
         """(3, height, width): Y, ¾(B - Y) and ¾(R - Y). Both sides are multiples of CELL."""

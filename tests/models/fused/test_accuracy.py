@@ -1,12 +1,15 @@
 """Guards on the default model's scores: on generated scenes, and on labelled footage where there is some."""
 
+from itertools import islice
+
+import cv2
 import numpy as np
 import pytest
 
 from benchmarks import ablation
 from leeward import create_model
 from leeward.evaluation.masks import MaskTally
-from leeward.evaluation.scoring import score_pipeline, summarise
+from leeward.evaluation.scoring import labelled_frames, score_pipeline, summarise
 from leeward.evaluation.sequence import Sequence, Truth
 from leeward.models.fused.parameters import FusedParameters
 from leeward.schema.detection import Detection
@@ -41,6 +44,23 @@ def test_labelled_footage():
     assert means["found"] >= 0.95
     assert {name for name, least in LEAST_F.items() if scores[name]["f"] < least} == set()
     assert scores["wallflower-MovedObject"]["false_frames"] == 0
+
+
+@with_footage
+def test_distant_cars_pasted_on_real_water_are_found():
+    """No labelled sequence has small objects on a restless background, so this makes one."""
+    water = labelled_frames(Sequence(DATA / "cdnet-canoe"))
+    cars = (each for each in labelled_frames(Sequence(DATA / "cdnet-highway")) if each[2])
+    model, tally, place = create_model("fused"), MaskTally(), np.float32([[0.45, 0, 100], [0, 0.45, 110]])
+    for _, frame, _ in islice(water, 300):
+        model.apply(frame.picture(320))
+    for (_, frame, _), (_, road, truth) in zip(water, islice(cars, 300, 790), strict=False):
+        shape = cv2.warpAffine(truth.objects * np.uint8(255), place, (320, 240), flags=cv2.INTER_NEAREST)
+        picture = cv2.copyTo(cv2.warpAffine(road.picture(320), place, (320, 240)), shape, frame.picture(320))
+        tally.add(model.apply(picture), Truth.from_label(shape, None))
+    scores = tally.scores()
+    assert scores["f"] > 0.75
+    assert scores["false_frames"] < 0.02
 
 
 def test_the_page_gives_every_parameter_and_every_row_of_the_ablation():

@@ -5,8 +5,10 @@ import pytest
 from scipy import ndimage
 
 from leeward.models import blobs, cleanup, outlines
+from leeward.models.flicker import Flicker
 from leeward.models.live_parameters import LiveParameters
 from leeward.models.runs import Runs, part_means_of_cells, runs_of
+from leeward.models.travel import Travel
 from leeward.models.view import View, cell_means
 
 SIZE = 48, 72
@@ -130,13 +132,43 @@ def test_unrest_is_the_contrast_around_a_blob_and_clear_of_all(mask, pictures):
     )
 
 
+def test_a_blob_inherits_its_origin_from_those_lately_under_it(mask):
+    travel, origins, times = Travel((12, 18)), np.zeros((2, *SIZE)), np.full(SIZE, -9.0)
+    for time, elapsed in (1, 1), (1.1, 0.1), (1.2, 0.1), (3, 0.1):
+        mask = np.roll(mask, 5, axis=1)
+        expected, updates = [], np.full((2, *SIZE), np.nan)
+        for part in parts(mask):
+            centre, known = np.argwhere(part).mean(axis=0), part & (times > time - elapsed - 0.2)
+            origin = origins[:, known].mean(axis=1) if known.sum() > 0.15 * part.sum() else centre
+            expected.append(np.hypot(*(centre - origin)))
+            updates[:, part] = origin[:, None]
+        for y, x in np.argwhere(mask):  # a cell keeps the last blob that it holds in reading order
+            cell = slice(y // 4 * 4, y // 4 * 4 + 4), slice(x // 4 * 4, x // 4 * 4 + 4)
+            origins[:, *cell], times[cell] = updates[:, y, x, None, None], time
+        np.testing.assert_allclose(travel.measure(Runs(mask), time, elapsed), expected, atol=1e-3)
+
+
+def test_flicker_counts_candidates_away_from_objects_and_is_soon_forgotten_near_them():
+    flicker, shares, random = Flicker((20, 30)), np.zeros((20, 30)), np.random.default_rng(0)
+    for age in np.arange(0.7, 20):
+        candidates, objects = (np.uint8(random.random((20, 30)) < share) for share in (0.3, 0.02))
+        flicker.note(candidates, objects, age, 0.1)
+        near, rate = ndimage.maximum_filter(objects, 5) > 0, 0.1 / min(10, age + 0.1)
+        shares += np.where(near, min(1, 12 * rate), rate) * (candidates * ~near - shares)
+    flicker.spread()
+    np.testing.assert_allclose(flicker.nearby, ndimage.uniform_filter(shares, 9, mode="mirror"), atol=1e-5)
+
+
 @pytest.mark.parametrize(
     ("case", "verdict"),
     [
         ({}, "object"),
-        ({"score": 1.5}, "neither"),
+        ({"score": 1.3}, "neither"),
         ({"score": 3}, "object"),
         ({"score": 3, "unrest": 20}, "neither"),
+        ({"score": 3, "flicker": 0.05}, "neither"),
+        ({"score": 3, "flicker": 0.05, "travel": 30, "moving": True}, "object"),
+        ({"score": 3, "flicker": 0.1, "moving": True}, "neither"),
         ({"score": 3, "side": 3}, "neither"),
         ({"ghost": True}, "adopted"),
         ({"covered": 17}, "object"),
@@ -148,7 +180,7 @@ def test_unrest_is_the_contrast_around_a_blob_and_clear_of_all(mask, pictures):
     ids=str,
 )
 def test_verdicts(case, verdict):
-    case = {"score": 8, "unrest": 0, "side": 12, "step": 100, "covered": 0, **case}
+    case = {"score": 8, "unrest": 0, "side": 12, "step": 100, "covered": 0, "flicker": 0, "travel": 0, **case}
     mask = np.zeros(SIZE, np.uint8)
     mask[20 : 20 + case["side"], 20 : 20 + case["side"]] = 255
     plain = np.full((3, *SIZE), 100, np.uint8)
@@ -164,6 +196,8 @@ def test_verdicts(case, verdict):
         contrast=np.where(mask, case["step"], case["unrest"]).astype(np.uint8),
         scores=np.full((12, 18), case["score"], np.float32),
         covered=np.full((12, 18), case["covered"], np.float32),
+        flicker=np.full((12, 18), case["flicker"], np.float32),
+        travel=np.float32([case["travel"]]),
         light_changing=case.get("light_changing", False),
         age=60.0,
     )
