@@ -23,7 +23,7 @@ def script(name: str) -> str:
 
 def timestamp(time: datetime | None = None) -> str:
     """RFC 3339, which Lua cannot write by itself."""
-    return (time or datetime.now(UTC)).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
+    return (time or datetime.now(UTC)).isoformat(timespec="microseconds").replace("+00:00", "Z")
 
 
 def _read(name: str) -> str:
