@@ -22,7 +22,7 @@ _YOUNG = 2.0  # seconds at which both count double: a young model has not yet se
 _IF_TRAVELLED = 0.4  # the share of both that is left for a blob that has come some way
 _SWAY, _JOURNEY = 10.0, 25.0  # pixels between which it comes to count as that
 _AT_MOST = 9.0  # for a small blob
-_LARGE, _AT_MOST_IF_LARGE = 3000.0, 5.0  # pixels, and the bound from that size
+_LARGE, _AT_MOST_IF_LARGE = 2000.0, 2.5  # pixels, and the bound from that size
 _IF_SEEN_BEFORE = 0.8  # share of that, for a blob of which a third was in the last mask
 _IF_SMALL = 40.0  # over its area in pixels, on top
 _SMALLEST = 12  # pixels
@@ -34,6 +34,8 @@ _IF_MOTIONLESS = 0.3
 _IF_SOFT = 0.6
 _IF_SEE_THROUGH = 0.7
 _SOFT, _SHARP = 0.8, 1.2  # the step across an outline, over the mean contrast inside it
+_ALLOWANCE = 0.4  # added to that for a large blob, much of whose outline is only where its evidence fades
+_SIZEABLE = 1000.0  # pixels from which that allowance grows
 _OPAQUE, _SEE_THROUGH = 0.4, 0.8  # correlation with the background's texture
 
 _CLOSE_UP = 0.3  # of the picture; an opaque blob this large has too little outline left to be doubted by it
@@ -139,7 +141,7 @@ def _judge(
             edges[outlines.SEEN, blob] = edges[outlines.NEW, blob] = np.inf
         if by_outline:
             merits[blob] *= _solidity(
-                edges[outlines.NEW, blob] / (traits.contrast[blob] + 1), texture_kept[blob]
+                areas[blob], edges[outlines.NEW, blob] / (traits.contrast[blob] + 1), texture_kept[blob]
             )
         adopted[blob] = matters[blob] and _belongs(traits, edges, blob, absorb_after, ghosts, light_changing)
         objects[blob] = matters[blob] and merits[blob] > 1 and not adopted[blob]
@@ -159,9 +161,9 @@ def _needed(traits: _Traits, blob: int, by_surroundings: bool, age: float) -> fl
 
 
 @inline
-def _solidity(sharpness: float, texture_kept: float) -> float:
+def _solidity(area: float, sharpness: float, texture_kept: float) -> float:
     """The share of its score that a blob keeps."""
-    share = 1 - _IF_SOFT * ramp(sharpness, _SHARP, _SOFT)
+    share = 1 - _IF_SOFT * ramp(sharpness + _ALLOWANCE * ramp(area, _SIZEABLE, _LARGE), _SHARP, _SOFT)
     return float(share * (1 - _IF_SEE_THROUGH * ramp(texture_kept, _OPAQUE, _SEE_THROUGH)))
 
 

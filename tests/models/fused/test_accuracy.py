@@ -47,6 +47,16 @@ def test_labelled_footage():
 
 
 @with_footage
+def test_a_large_faint_figure_is_not_taken_for_flicker():
+    model, tally = create_model("fused", sensitivity=0.3), MaskTally()
+    for _, frame, truth in labelled_frames(Sequence(DATA / "wallflower-WavingTrees")):
+        mask = model.apply(cv2.cvtColor(frame.picture(160), cv2.COLOR_BGR2GRAY))
+        if truth:
+            tally.add(mask, truth)
+    assert tally.scores()["f"] > 0.7
+
+
+@with_footage
 def test_distant_cars_pasted_on_real_water_are_found():
     """No labelled sequence has small objects on a restless background, so this makes one."""
     water = labelled_frames(Sequence(DATA / "cdnet-canoe"))
