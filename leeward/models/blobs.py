@@ -130,7 +130,7 @@ def _judge(
     merits, matters = np.empty(len(areas)), np.empty(len(areas), np.bool_)
     for blob in range(len(areas)):
         score = traits.score[blob] * (1 - _IF_MOTIONLESS * ramp(traits.moving[blob], _SETTLED, 0))
-        merits[blob] = score / _needed(traits, blob, by_surroundings, age)
+        merits[blob] = score / _needed(traits, blob, by_surroundings, age, light_changing)
         matters[blob] = areas[blob] >= _SMALLEST and (merits[blob] > 1 or traits.moving[blob] < _SETTLED)
     table = runs_of(table, matters)  # outlines are costly, and most of a tree's blobs are settled by now
     edges = outlines.edges(table, len(areas), candidates, planes, known)
@@ -149,11 +149,12 @@ def _judge(
 
 
 @inline
-def _needed(traits: _Traits, blob: int, by_surroundings: bool, age: float) -> float:
+def _needed(traits: _Traits, blob: int, by_surroundings: bool, age: float, light_changing: bool) -> float:
     doubt = _FOR_UNREST * (traits.unrest[blob] if by_surroundings else _COMMON_UNREST)
     doubt += _FOR_FLICKER * max(traits.flicker[blob], 0) ** 0.5
     doubt *= 1 + _YOUNG / max(age, 0.1)
-    doubt *= 1 - (1 - _IF_TRAVELLED) * ramp(traits.travel[blob], _SWAY, _JOURNEY)
+    if not light_changing:  # the edge of a shadow travels too
+        doubt *= 1 - (1 - _IF_TRAVELLED) * ramp(traits.travel[blob], _SWAY, _JOURNEY)
     area = float(traits.area[blob])
     bound = _AT_MOST + (_AT_MOST_IF_LARGE - _AT_MOST) * float(ramp(area, 0, _LARGE))
     share = _IF_SEEN_BEFORE if traits.seen_before[blob] > 255 / 3 else 1.0
