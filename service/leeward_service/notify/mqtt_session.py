@@ -127,5 +127,6 @@ class Session:
         """Unless another replica speaks already, say that nothing is known any more."""
         if not self._duty.taken:
             await self._client.publish(self._topics.status, OFFLINE, retain=True)
-            for topic in [topic for topic, payload in self._retained.items() if payload == ON]:
+            known = *self._retained.items(), *self._sensors.wanted.items()  # a late echo may hide an ON
+            for topic in {topic for topic, payload in known if payload == ON}:
                 await self._client.publish(topic, OFF, retain=True)
