@@ -55,7 +55,7 @@ def to_jpeg(picture: Picture, quality: int = JPEG_QUALITY) -> bytes:
 
 
 def to_png(mask: Mask) -> bytes:
-    """A PNG of one bit a pixel. OpenCV packs the bits one by one, and takes four times as long."""
+    """A PNG of one bit a pixel. OpenCV packs the bits one by one, and takes twice as long."""
     height, width = mask.shape
     rows = np.zeros((height, 1 + (width + 7) // 8), np.uint8)  # each starts with its filter: none
     rows[:, 1:] = np.packbits(mask, axis=1)

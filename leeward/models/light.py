@@ -72,7 +72,7 @@ def _shrunk(value: np.float32, by: float) -> np.float32:
 
 @kernel
 def _median(values: Floats) -> np.float32:
-    """The upper one, by Hoare's selection, which reorders the values. Numba's takes seconds to compile."""
+    """The upper one, by Hoare's selection, which reorders the values."""
     middle, low, high = len(values) // 2, 0, len(values) - 1
     while low < high:
         pivot, i, j = values[middle], low, high
